@@ -1,0 +1,1 @@
+"""From a file to its reactions: the document model and every step that fills it."""

@@ -1,0 +1,1 @@
+"""From atoms and bonds as drawn to a molecule."""

@@ -1,0 +1,66 @@
+"""A molecule as it is drawn: labels, lines and their places, before any chemistry is applied."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from rxnlens.engine.geometry import Box, Point
+
+CUT = "~"  # the label of a bond's end that a wavy line cuts off
+IN_RING = "@"  # the label of a bond's end in the middle of a ring: a substituent at any position
+
+
+class BondKind(StrEnum):
+    SINGLE = "single"
+    DOUBLE = "double"
+    TRIPLE = "triple"
+    AROMATIC = "aromatic"  # a side of a ring that has a circle in it
+    WEDGE = "wedge"  # narrow at `begin`
+    HASH = "hash"  # narrow at `begin`; a hash of even width is stored in its likelier direction
+    WAVY = "wavy"
+    BOLD = "bold"  # thick and of even width
+    DATIVE = "dative"  # an arrow from `begin` to `end`
+    DASHED = "dashed"  # a thin broken line: a partial or hydrogen bond, or an old way to draw a hash
+
+
+@dataclass(frozen=True, slots=True)
+class Atom:
+    """A corner (empty label), or the letter of a label that a bond points at.
+
+    `label` is plain text, left to right as printed: `MeO2C`, `R1`, `NH2`. Hydrogens printed above or below it are left
+    out. A chain that has bonds at several places, such as `CH2CH2O`, is one atom for each place, all with the same
+    `label` and `box`.
+    """
+
+    x: float
+    y: float
+    label: str = ""
+    charge: int = 0  # a sign drawn near the atom; the same sign may also stand in `label`, and then counts once
+    box: Box | None = None
+    confidence: float = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Bond:
+    begin: int
+    end: int
+    kind: BondKind = BondKind.SINGLE
+    confidence: float = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Drawing:
+    atoms: tuple[Atom, ...] = ()
+    bonds: tuple[Bond, ...] = ()
+
+    def mapped(self, scale: float = 1.0, origin: Point = (0.0, 0.0)) -> "Drawing":
+        """This drawing in another space, as `Box.mapped`."""
+        atoms = tuple(
+            replace(
+                atom,
+                x=atom.x * scale + origin[0],
+                y=atom.y * scale + origin[1],
+                box=atom.box and atom.box.mapped(scale, origin),
+            )
+            for atom in self.atoms
+        )
+        return Drawing(atoms, self.bonds)

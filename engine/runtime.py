@@ -1,0 +1,66 @@
+"""Loading and running the ONNX networks."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+
+from rxnlens.engine.errors import RxnlensError, WeightsError
+
+SHIPPED_WEIGHTS = Path(__file__).parent / "weights"
+CPU, CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
+
+
+@dataclass(frozen=True)
+class Runtime:
+    """Where the networks come from and where they run."""
+
+    weights: Path | None = None  # a folder whose files replace the shipped ones of the same name
+    device: str = "auto"  # "auto", "cpu" or "cuda"
+    threads: int = 1
+
+    def providers(self) -> list[str]:
+        has_cuda = CUDA in onnxruntime.get_available_providers()
+        if self.device == "cuda" and not has_cuda:
+            raise RxnlensError("this ONNX Runtime has no CUDA: install onnxruntime-gpu in its place, or use the CPU")
+        return [CUDA, CPU] if has_cuda and self.device != "cpu" else [CPU]
+
+    def load(self, name: str) -> "Network":
+        if self.weights and not self.weights.is_dir():
+            raise WeightsError(f"{self.weights}: no such folder of weights")
+        own = self.weights and self.weights / f"{name}.onnx"
+        return Network(own if own and own.exists() else SHIPPED_WEIGHTS / f"{name}.onnx", self)
+
+
+class Network:
+    def __init__(self, path: Path, runtime: Runtime) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = runtime.threads
+        options.log_severity_level = 3
+        # Every picture has another size, so planned and pooled memory would only pile up.
+        options.enable_mem_pattern = False
+        options.enable_cpu_mem_arena = False
+        providers = runtime.providers()
+        try:
+            self._session = onnxruntime.InferenceSession(path, options, providers=providers)
+        except Exception as error:  # ONNX Runtime's exceptions share no base class
+            raise WeightsError(f"{path}: missing, or not an ONNX network") from error
+        self._inputs = [node.name for node in self._session.get_inputs()]
+        self.path = path
+        self.card: dict[str, Any] = json.loads(self._session.get_modelmeta().custom_metadata_map.get("rxnlens", "{}"))
+
+    @property
+    def provider(self) -> str:
+        return self._session.get_providers()[0]
+
+    def require(self, vocabulary: list[str]) -> "Network":
+        """Refuses weights whose outputs mean something else than the caller expects."""
+        if self.card.get("vocabulary") != vocabulary:
+            raise WeightsError(f"{self.path}: trained with another vocabulary than this version of rxnlens reads")
+        return self
+
+    def __call__(self, *inputs: np.ndarray) -> list[np.ndarray]:
+        return self._session.run(None, dict(zip(self._inputs, inputs, strict=True)))

@@ -1,0 +1,1 @@
+"""DoubleCheck: from the picture of a molecule to its atoms and bonds."""

@@ -1,0 +1,1 @@
+"""Drawing training data, training the networks, and measuring them."""
