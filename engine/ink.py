@@ -1,0 +1,72 @@
+"""Pictures as ink: a 2-D uint8 array in which 0 is paper and 255 is a full stroke, whatever their colours were."""
+
+import math
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from rxnlens.engine.geometry import Box
+
+_WIDEST_STROKE = 11  # pixels; a pale patch wider than this is a highlight or a panel
+_DARKEST_PAPER = 110  # a patch darker than this is ink, however wide
+_FAINTEST_INK = 85  # a picture with nothing stronger is not stretched to full strength
+
+
+def to_rgb(image: Image.Image) -> Image.Image:
+    """The picture as a viewer should show it: 8 bits a channel, on a ground that its strokes stand out from."""
+    if image.mode in ("I", "F") or image.mode.startswith("I;16"):
+        levels = np.nan_to_num(np.asarray(image, np.float32)).clip(min=0)
+        image = Image.fromarray((levels * (255 / (levels.max() or 1))).round().astype(np.uint8))
+    if not image.has_transparency_data:
+        return image.convert("RGB")
+    image = image.convert("RGBA")
+    grey, alpha = _thinned(np.asarray(image.convert("LA"))).reshape(-1, 2).T
+    strokes = grey[alpha > 127]
+    is_light_on_nothing = 0 < strokes.size < grey.size / 2 and np.mean(strokes < _DARKEST_PAPER) < 0.01
+    ground = Image.new("RGBA", image.size, "black" if is_light_on_nothing and strokes.mean() > 180 else "white")
+    return Image.alpha_composite(ground, image).convert("RGB")
+
+
+def to_ink(image: Image.Image) -> np.ndarray:
+    pixels = np.asarray(image if image.mode == "L" and not image.has_transparency_data else to_rgb(image))
+    if pixels.ndim == 3 and np.ptp(_thinned(pixels), axis=2).max() < 24:
+        pixels = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+    if np.median(_grey(_thinned(pixels))) < _DARKEST_PAPER:
+        pixels = 255 - pixels
+    paper = _paper(pixels)
+    ink = cv2.divide(cv2.subtract(paper, pixels), np.maximum(paper, 128), scale=255)
+    if ink.ndim == 3:
+        # By brightness alone, yellow sulfur and cyan fluorine would all but vanish.
+        red, green, blue = cv2.split(ink)
+        ink = cv2.addWeighted(cv2.max(red, cv2.max(green, blue)), 0.65, _grey(ink), 0.35, 0)
+    strongest = int(ink.max())
+    return cv2.convertScaleAbs(ink, alpha=255 / strongest) if _FAINTEST_INK <= strongest < 255 else ink
+
+
+def cut(ink: np.ndarray, box: Box) -> np.ndarray:
+    """The whole pixels that `box` touches, as a view."""
+    x0, y0 = max(math.floor(box.x0), 0), max(math.floor(box.y0), 0)
+    return ink[y0 : max(math.ceil(box.y1), 0), x0 : max(math.ceil(box.x1), 0)]
+
+
+def rescaled(ink: np.ndarray, scale: float) -> np.ndarray:
+    size = max(round(ink.shape[1] * scale), 1), max(round(ink.shape[0] * scale), 1)
+    return cv2.resize(ink, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
+
+
+def _paper(pixels: np.ndarray) -> np.ndarray:
+    """The colour behind each pixel."""
+    paper = cv2.morphologyEx(pixels, cv2.MORPH_CLOSE, np.ones((_WIDEST_STROKE, _WIDEST_STROKE), np.uint8))
+    paper[_grey(paper) < _DARKEST_PAPER] = 255
+    return paper
+
+
+def _grey(pixels: np.ndarray) -> np.ndarray:
+    return pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+
+
+def _thinned(pixels: np.ndarray) -> np.ndarray:
+    """Few enough pixels to take statistics of."""
+    step = math.isqrt(pixels.shape[0] * pixels.shape[1] // 60_000) + 1
+    return np.ascontiguousarray(pixels[::step, ::step])
