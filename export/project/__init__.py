@@ -1,0 +1,5 @@
+"""The `.rxnlens` project file: see docs/project-file.md."""
+
+from rxnlens.export.project.project import SUFFIX, Project, recoverable
+
+__all__ = ["SUFFIX", "Project", "recoverable"]
