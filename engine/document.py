@@ -69,6 +69,8 @@ class Item:
     structure: Structure | None = None  # a molecule's, or the one that an identifier or a name stands for
     label: str = ""  # a molecule's identifier, such as "3a"
     corrected: bool = False  # a person set its content, so reading again must leave it alone
+    placed: bool = False  # a person set its box or kind, so detecting again must leave it alone
+    unread: bool = False  # its box has changed, and its content is empty until it is read again
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,3 +140,4 @@ class Document:
     figures: tuple[Figure, ...] = ()
     title: str = ""
     doi: str = ""
+    unread_pages: tuple[int, ...] = ()  # reading was stopped or has not reached them
