@@ -1,0 +1,1 @@
+"""Reading many files: which ones, in which processes, and what need not be read again."""

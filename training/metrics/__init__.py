@@ -1,0 +1,1 @@
+"""Accuracy on labelled sets, and speed beside other readers. Nothing here needs torch."""
