@@ -37,7 +37,7 @@ REAGENTS = _formulas("""
     MeMgBr EtMgBr PhMgBr i-PrMgCl RMgX Ph3P=CH2 Ph3PCH3Br HCHO (CH2O)n PhCHO ArCHO RCHO RCOCl ROH R-X ArI ArBr Ar-X
     ArB(OH)2 PhB(OH)2 HC(OMe)3 Me2S Na2S2O3 Na2SO4 NaHSO3 PhSH PhSeCl SiO2 Al2O3 H2O D2O NADH NADPH ATP FAD lipase
     Pd(OAc)2 Pd(PPh3)4 Pd2(dba)3 Pd(dba)2 PdCl2 PdCl2(PPh3)2 Pd(dppf)Cl2 Pd(TFA)2 [Pd(allyl)Cl]2 PdCl2(MeCN)2 CuI CuCl
-    CuBr CuCl2 CuBr2 Cu(OAc)2 CuSO4·5H2O Cu2O Cu(MeCN)4PF6 CuTC Ni(cod)2 Ni(COD)2 NiCl2·glyme NiBr2 Ni(acac)2 NiCl2(dppp)
+    CuBr CuCl2 CuBr2 Cu(OAc)2 CuSO4·5H2O Cu2O Cu(MeCN)4PF6 CuTC Ni(cod)2 Ni(COD)2 NiCl2·glyme NiBr2 Ni(acac)2
     CoCl2 Co(acac)2 Co2(CO)8 Fe(acac)3 Mo(CO)6 [Rh(cod)Cl]2 Rh2(OAc)4 [Cp*RhCl2]2 RhCl(PPh3)3 [Ir(cod)OMe]2 Ir(ppy)3
     fac-Ir(ppy)3 [Cp*IrCl2]2 Ru(bpy)3Cl2 RuCl3 [Ru(p-cymene)Cl2]2 Ph3PAuCl IPrAuNTf2 AuCl3 PtCl2 Cp2ZrHCl Cp2TiCl2 Re2O7
     Grubbs~II Hoveyda-Grubbs 4CzIPN Eosin~Y Hantzsch~ester XPhos SPhos RuPhos BrettPhos Xantphos DavePhos (R)-BINAP

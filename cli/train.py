@@ -1,0 +1,64 @@
+"""`rxnlens train`: rebuild one network's weights, or all of them."""
+
+import argparse
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+
+from rxnlens.cli.options import positive
+from rxnlens.engine.errors import RxnlensError
+
+# Each network's trainer, and its share of the time when all are trained. A later one may build on an earlier one.
+NETWORKS = {
+    "structures": ("structures.train", 0.45),
+    "scale": ("structures.scale", 0.02),
+    "lines": ("lines.train", 0.18),
+    "boxes": ("figures.train", 0.35),
+}
+QUICK_STEPS = 4
+
+
+def _network(name: str) -> str:
+    if name not in NETWORKS:
+        raise argparse.ArgumentTypeError(f"choose from {', '.join(NETWORKS)}")
+    return name
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("networks", nargs="*", type=_network, metavar="NETWORK", help=f"any of {', '.join(NETWORKS)} (default: all)")
+    add("-o", "--out", type=Path, default=Path("runs"), metavar="FOLDER", help="for checkpoints and ONNX files")
+    add("--minutes", type=float, default=300, help="the time limit, shared among the networks (default 300)")
+    add("--steps", type=positive, help="train each network for this many steps instead")
+    add("--quick", action="store_true", help="a few steps, only to check that everything works")
+    add("--molecules", type=Path, metavar="FILE", help="SMILES to draw, one at the start of each line; may be .xz")
+    add("--layouts", type=Path, metavar="FILE", help="RxnScribe-style JSON of real schemes' boxes; may be .xz")
+    add("--pictures", type=Path, action="append", default=[], metavar="PATH", help="real drawings with their molecules")
+    add("--start", metavar="FOLDER", help="go on from these ONNX files, or from the `shipped` ones")
+    add("--preset", default="default", help="the size of network")
+    add("--rate", type=float, help="the peak learning rate")
+    add("--cooling", type=float, default=0.5, help="the last share of the run, in which the rate falls (default 0.5)")
+    add("--seed", type=int, default=0)
+    add("--workers", type=int, default=0, help="processes that draw training pictures (default: the trainer itself)")
+    add("--threads", type=positive, default=1, help="threads for torch (default 1)")
+
+
+def run(args: argparse.Namespace) -> int:
+    if not find_spec("torch"):
+        raise RxnlensError('training needs the "train" extra: pip install ".[train]" in the source folder')
+    from rxnlens.engine.runtime import SHIPPED_WEIGHTS
+    from rxnlens.training.loop import Settings
+
+    chosen = [value for name, value in NETWORKS.items() if name in (args.networks or NETWORKS)]
+    passed_on = ("out", "preset", "seed", "rate", "cooling", "molecules", "layouts", "workers", "threads")
+    for module, share in chosen:
+        settings = Settings(
+            minutes=args.minutes * share / sum(share for _, share in chosen),
+            steps=QUICK_STEPS if args.quick else args.steps,
+            start=SHIPPED_WEIGHTS if args.start == "shipped" else args.start and Path(args.start),
+            pictures=tuple(args.pictures),
+            **{name: getattr(args, name) for name in passed_on},
+        )
+        import_module(f"rxnlens.training.{module}").train(settings)
+    print(f"The weights are in {args.out}. Use them with --weights {args.out}")
+    return 0

@@ -1,0 +1,1 @@
+"""The renderer: every training picture is drawn here."""

@@ -1,0 +1,141 @@
+"""Marks that lie around a molecule and are no part of it."""
+
+import cmath
+import math
+import random
+from dataclasses import replace
+
+import numpy as np
+
+from rxnlens.training.drawing.depict import Depiction
+from rxnlens.training.drawing.lettering import line_picture, paste, random_family
+from rxnlens.training.drawing.phrases import phrase
+from rxnlens.training.drawing.strokes import Brush
+
+NOTES = (
+    *"123456789123456789abαβγ*",
+    "10",
+    "12",
+    "17",
+    "2'",
+    "3'",
+    "(R)",
+    "(S)",
+    "R",
+    "S",
+    "(E)",
+    "(±)",
+    "δ+",
+    "D",
+    "L",
+)
+CAPTIONS = ("化合物", "式", "(式", "比較化合物", "【化", "例示", "No.", "Formula ", "Compound ", "Example ", "・・・(")
+ROMANS = ("I", "II", "III", "IV", "V", "VI", "VII", "IX", "X", "XII", "Ia", "A", "B", "C")
+
+
+def _identifier(rng: random.Random) -> str:
+    number = str(rng.randint(1, rng.choice((9, 40, 300))))
+    name = rng.choices((number, number + rng.choice("abcdefgh"), rng.choice(ROMANS), f"{rng.choice('ALHI')}-{number}"))[
+        0
+    ]
+    return rng.choices((name, f"({name})", f"[{name}]", rng.choice(CAPTIONS) + name), (6, 3, 0.5, 2))[0]
+
+
+def _place(picture: Depiction, ink: np.ndarray, centre: complex, room: float) -> None:
+    """Prints `ink` there, if the paper is blank."""
+    x, y = centre.real - ink.shape[1] / 2, centre.imag - ink.shape[0] / 2
+    rows = slice(max(0, int(y - room)), max(0, int(y + ink.shape[0] + room)))
+    columns = slice(max(0, int(x - room)), max(0, int(x + ink.shape[1] + room)))
+    if not picture.ink[rows, columns].any():
+        paste(picture.ink, ink, x, y)
+
+
+def _near_atom(picture: Depiction, rng: random.Random, least: float, most: float) -> complex:
+    atom = rng.choice(picture.drawing.atoms)
+    return complex(atom.x, atom.y) + cmath.rect(picture.style.bond * rng.uniform(least, most), rng.uniform(0, math.tau))
+
+
+def _text(picture: Depiction, rng: random.Random) -> None:
+    pen = replace(picture.style.pen, face=rng.choice((picture.style.pen.face, random_family(rng).bold)))
+    for _ in range(rng.randint(2, 5)):
+        text = _identifier(rng) if rng.random() < 0.6 else phrase(rng)
+        _place(picture, line_picture(text, pen), _near_atom(picture, rng, 0.9, 2.2), picture.style.bond * 0.25)
+
+
+def _atom_notes(picture: Depiction, rng: random.Random) -> None:
+    pen = replace(picture.style.pen, size=max(6, round(picture.style.pen.size * rng.uniform(0.5, 0.85))))
+    for _ in range(rng.randint(3, 16)):
+        _place(picture, line_picture(rng.choice(NOTES), pen), _near_atom(picture, rng, 0.3, 0.55), 2)
+
+
+def _ring_letters(picture: Depiction, rng: random.Random) -> None:
+    for centre in picture.ring_centres:
+        _place(picture, line_picture(rng.choice("AABBCCDE12"), picture.style.pen), centre, 2)
+
+
+def _dots(picture: Depiction, rng: random.Random) -> None:
+    style = picture.style
+    radius, reach = style.bond * rng.uniform(0.04, 0.13), rng.choice((0, 0.4, 0.4))
+    for _ in range(rng.randint(1, 7)):
+        at = _near_atom(picture, rng, reach * 0.75, reach * 1.2)
+        if not any(atom.box and atom.box.grown(radius).contains((at.real, at.imag)) for atom in picture.drawing.atoms):
+            Brush(picture.ink, max(1, style.line - 1)).circle(at, radius, filled=not reach or rng.random() < 0.7)
+
+
+def _highlights(picture: Depiction, rng: random.Random) -> None:
+    layer, bond = np.zeros_like(picture.ink), picture.style.bond
+    brush = Brush(layer, bond * 0.4, rng.randint(25, 130))
+    for _ in range(rng.randint(1, 3)):
+        if picture.ring_centres and rng.random() < 0.4:
+            brush.circle(rng.choice(picture.ring_centres), bond * 0.85, filled=True)
+        else:
+            brush.circle(_near_atom(picture, rng, 0, 0.05), bond * rng.uniform(0.25, 0.6), filled=True)
+    np.maximum(picture.ink, layer, out=picture.ink)
+
+
+def _rules(picture: Depiction, rng: random.Random) -> None:
+    """Reaction arrows, plus signs, table rules and brackets, wherever there is room."""
+    bond = picture.style.bond
+    for _ in range(3):
+        length = int(bond * rng.uniform(1.5, 6))
+        layer = np.zeros((int(bond * 0.6), length), np.uint8)
+        brush, y = Brush(layer, picture.style.line), bond * 0.3j
+        shape = rng.choice(("arrow", "arrow", "rule", "dashes", "bracket", "plus"))
+        if shape == "plus":
+            layer = line_picture("+", picture.style.pen)
+        elif shape == "dashes":
+            brush.dashes(y, y + length, bond * 0.3)
+        elif shape == "bracket":
+            brush.curve((2, y + 2, y + length - 3, length - 3))
+        elif shape == "arrow":
+            brush.line(y, y + length - bond * 0.2)
+            brush.arrowhead(y + length, 1, bond * rng.uniform(0.3, 0.55))
+        else:
+            layer = np.full((picture.style.line, int(bond * 14)), 255, np.uint8)
+        _place(picture, np.rot90(layer, rng.choice((0, 0, 1, 2, 3))), _near_atom(picture, rng, 1, 2.5), bond * 0.25)
+
+
+def _curly_arrow(picture: Depiction, rng: random.Random) -> None:
+    start, bond = _near_atom(picture, rng, 0.35, 0.6), picture.style.bond
+    centre, sweep = start + cmath.rect(bond * rng.uniform(0.35, 0.9), rng.uniform(0, math.tau)), rng.uniform(2, 4)
+    path = [centre + (start - centre) * cmath.rect(1, sweep * i / 12) for i in range(13)]
+    brush = Brush(picture.ink, max(1, picture.style.line - 1), rng.choice((255, 170)))
+    brush.curve(path)
+    brush.arrowhead(path[-1], path[-1] - path[-2], bond * 0.28)
+
+
+CHANCES = {
+    _text: 0.35,
+    _rules: 0.16,
+    _atom_notes: 0.1,
+    _ring_letters: 0.04,
+    _dots: 0.06,
+    _curly_arrow: 0.04,
+    _highlights: 0.06,
+}
+
+
+def add_clutter(picture: Depiction, rng: random.Random) -> None:
+    for add, chance in CHANCES.items():
+        if rng.random() < chance:
+            add(picture, rng)

@@ -1,0 +1,184 @@
+"""Drawing a sketch in a style, with the place of every atom and label."""
+
+import random
+from dataclasses import dataclass
+
+import numpy as np
+
+from rxnlens.engine.drawing import CUT, Atom, Bond, BondKind, Drawing
+from rxnlens.engine.geometry import Box
+from rxnlens.training.drawing.atom_labels import SetLabel, charge_place, set_label, shortened
+from rxnlens.training.drawing.lettering import stamp
+from rxnlens.training.drawing.rearrange import unit
+from rxnlens.training.drawing.sketch import Link, Node, Sketch
+from rxnlens.training.drawing.strokes import Brush, draw_single
+from rxnlens.training.drawing.style import Style
+
+
+@dataclass
+class Depiction:
+    ink: np.ndarray
+    drawing: Drawing  # in the picture's pixels
+    style: Style
+    ring_centres: list[complex]
+
+
+def depict(sketch: Sketch, style: Style, rng: random.Random, margin: float = 0.5) -> Depiction:
+    """Draws `sketch`, which is used up. `margin` is the blank border, in bonds."""
+    return _Painter(sketch, style, rng).paint(margin)
+
+
+def _corner(point: complex) -> Box:
+    return Box(point.real, point.imag, point.real, point.imag)
+
+
+class _Painter:
+    def __init__(self, sketch: Sketch, style: Style, rng: random.Random) -> None:
+        self.sketch, self.style, self.rng = sketch, style, rng
+        for node in sketch.nodes:
+            node.at *= style.bond
+        self.labels = {node: set_label(node, style, rng) for node in sketch.nodes if node.tokens}
+        self._make_room()
+        self._shorten_overlapping_labels()
+
+    def _box(self, node: Node) -> Box:
+        label = self.labels.get(node)
+        return label.box.mapped(1, (node.at.real, node.at.imag)) if label else _corner(node.at)
+
+    def _anchor(self, node: Node, link: Link) -> complex:
+        """Where `link` points at `node`, from the node's own place."""
+        return self.labels[node].far_end if node.is_chain and link is node.links[1] else 0
+
+    def _reach(self, node: Node, link: Link, direction: complex) -> float:
+        label = self.labels.get(node)
+        margin = self.style.margin * self.style.bond + self.style.line / 2
+        return label.reach(self._anchor(node, link), direction, margin) if label else 0.0
+
+    def _make_room(self) -> None:
+        """Lengthens the bonds outside rings that their labels would cover."""
+        least = self.style.bond * self.rng.uniform(0.25, 0.5)
+        for link in self.sketch.links:
+            if link.ring or not (link.begin.tokens or link.end.tokens):
+                continue
+            vector = link.end.at - link.begin.at
+            along = unit(vector)
+            covered = self._reach(link.begin, link, along) + self._reach(link.end, link, -along)
+            shift = along * max(0, covered + least - abs(vector))
+            shift += self._anchor(link.begin, link) - self._anchor(link.end, link)
+            for node in self.sketch.branch(link, link.end) if shift else ():
+                node.at += shift
+
+    def _shorten_overlapping_labels(self) -> None:
+        middles = [(link, (link.begin.at + link.end.at) / 2) for link in self.sketch.links]
+        for node, label in self.labels.items():
+            if len(label.glyphs) < 2 or node.is_chain:
+                continue
+            box = self._box(node)
+            hit = any(box.shared_area(self._box(other).grown(1)) for other in self.sketch.nodes if other is not node)
+            if hit or any(
+                box.contains((at.real, at.imag)) and (link.ring or link not in node.links) for link, at in middles
+            ):
+                self.labels[node] = set_label(shortened(node), self.style, self.rng)
+
+    def paint(self, margin: float) -> Depiction:
+        sketch, style = self.sketch, self.style
+        box = Box.around(self._box(node) for node in sketch.nodes).grown((margin + 0.4) * style.bond)
+        for node in sketch.nodes:
+            node.at -= complex(box.x0, box.y0)
+        self.canvas = np.zeros((int(box.height) + 1, int(box.width) + 1), np.uint8)
+        self.gaps = sketch.in_perspective and self.rng.random() < 0.75
+        for link in sorted(sketch.links, key=lambda link: link.begin.depth + link.end.depth):
+            self._paint_link(link)
+        for ring in sketch.rings:
+            if ring.circled:
+                centre = ring.centre
+                pairs = zip(ring.nodes, ring.nodes[1:] + ring.nodes[:1], strict=True)
+                inner = min(abs((a.at + b.at) / 2 - centre) for a, b in pairs)
+                Brush(self.canvas, style.line).circle(centre, inner * style.circle)
+        for node in sketch.nodes:
+            self._paint_node(node)
+        return Depiction(self.canvas, self._drawing(), style, [ring.centre for ring in sketch.rings])
+
+    def _paint_link(self, link: Link) -> None:
+        style, rng = self.style, self.rng
+        start, end = (node.at + self._anchor(node, link) for node in (link.begin, link.end))
+        along = unit(end - start)
+        cuts = [self._reach(link.begin, link, along), self._reach(link.end, link, -along)]
+        squeeze = min(1.0, 0.82 * abs(end - start) / (sum(cuts) + 1e-6))
+        start, end = start + along * cuts[0] * squeeze, end - along * cuts[1] * squeeze
+        if self.gaps:
+            Brush(self.canvas, style.line + style.bond * 0.2, 0).line(start * 0.7 + end * 0.3, start * 0.3 + end * 0.7)
+        brush = Brush(self.canvas, style.line)
+        if style.highlights and rng.random() < 0.35:
+            brush.ink, brush.width = rng.randint(110, 220), style.line * rng.choice((1, 1, 1.4))
+        step = along * 1j * style.spacing * style.bond
+        if link.kind is BondKind.TRIPLE:
+            inset = along * style.inset * style.bond * (style.centred_doubles and not any(cuts))
+            brush.line(start, end)
+            brush.line(start + step + inset, end + step - inset)
+            brush.line(start - step + inset, end - step - inset)
+        elif link.kind is not BondKind.DOUBLE:
+            draw_single(brush, link.kind, start, end, style, rng)
+        elif side := self._second_line_side(link, along):
+            inset = along * style.inset * style.bond
+            brush.line(start, end)
+            brush.line(start + step * side + inset * (not cuts[0]), end + step * side - inset * (not cuts[1]))
+        else:
+            # Two centred lines run on until they meet the bonds beside a corner.
+            over = [along * abs(step) * 0.28 * (not cut and len(node.links) > 2)
+                    for cut, node in zip(cuts, (link.begin, link.end), strict=True)]  # fmt: skip
+            for half in (step / 2, -step / 2):
+                brush.line(start + half - over[0], end + half + over[1])
+
+    def _second_line_side(self, link: Link, along: complex) -> int:
+        """1 or -1 for a side of a double bond, or 0 to centre both lines."""
+        if link.ring:
+            return 1 if ((link.ring.centre - link.begin.at) / along).imag > 0 else -1
+        ends = (link.begin, link.end)
+        terminal = any(len(node.links) == 1 for node in ends) and not any(len(node.links) == 2 for node in ends)
+        if self.style.centred_doubles or all(node.tokens for node in ends) or (terminal and self.rng.random() < 0.9):
+            return 0
+        lean = sum(((other.at - node.at) / along).imag for node in ends for other in node.neighbours)
+        return 1 if lean + self.rng.uniform(-1, 1) > 0 else -1
+
+    def _paint_node(self, node: Node) -> None:
+        style, rng, label = self.style, self.rng, self.labels.get(node)
+        if label:
+            darkness = 1.0 if label.text[0] in "CH" else style.letter_darkness
+            stamp(self.canvas, label.glyphs + label.stacked, node.at.real, node.at.imag, darkness)
+        if node.end == CUT and node.links:
+            along = unit(node.at - node.neighbours[0].at)
+            across, at = (
+                along * 1j * style.bond * rng.uniform(0.3, 0.55),
+                node.at - along * style.bond * rng.choice((0, 0, 0.12)),
+            )
+            height, period = style.bond * rng.uniform(0.04, 0.1), style.bond * rng.uniform(0.2, 0.36)
+            Brush(self.canvas, style.line).wave(at - across, at + across, height, period)
+        if node.charge:
+            self._paint_charge(node, label)
+
+    def _paint_charge(self, node: Node, label: SetLabel | None) -> None:
+        style = self.style
+        at = node.at + charge_place(node, label, style, self.rng)
+        brush = Brush(self.canvas, max(1, min(style.line, style.pen.size * self.rng.uniform(0.04, 0.1))))
+        arm = style.pen.size * self.rng.uniform(0.13, 0.24)
+        brush.line(at - arm, at + arm)
+        if node.charge > 0:
+            brush.line(at - arm * 1j, at + arm * 1j)
+        if style.circled_charges:
+            brush.circle(at, max(arm * self.rng.uniform(1.1, 1.7), style.pen.size * 0.23))
+
+    def _drawing(self) -> Drawing:
+        atoms: list[Atom] = []
+        index = {}
+        for node in self.sketch.nodes:
+            index[node] = len(atoms)
+            label = self.labels.get(node)
+            places = (0j,) if not label else (label.focus, label.far_end) if node.is_chain else (label.focus,)
+            text, box = (label.text, self._box(node)) if label else (node.end, None)
+            atoms += [Atom((node.at + at).real, (node.at + at).imag, text, node.charge, box) for at in places]
+        bonds = [
+            Bond(*(index[node] + bool(self._anchor(node, link)) for node in (link.begin, link.end)), link.kind)  # type: ignore[arg-type]
+            for link in self.sketch.links
+        ]
+        return Drawing(tuple(atoms), tuple(bonds))

@@ -1,0 +1,159 @@
+"""The many ways to draw one molecule: what is abbreviated, lettered, wedged, charged or cut off."""
+
+import random
+
+from rdkit import Chem
+
+from rxnlens.engine.drawing import CUT, IN_RING, BondKind
+from rxnlens.training.drawing import group_labels, rearrange
+from rxnlens.training.drawing.perspective import perspective_sketch
+from rxnlens.training.drawing.sketch import Node, Sketch, sketch_of
+
+MARKED_BONDS = (BondKind.WEDGE, BondKind.HASH, BondKind.WAVY, BondKind.BOLD, BondKind.DASHED)
+
+
+def _abbreviate(sketch: Sketch, rng: random.Random) -> None:
+    stems = [link for link in sketch.links if not link.ring and link.kind is not BondKind.TRIPLE]
+    if not stems or len(sketch.nodes) < 3:
+        return
+    link = rng.choice(stems)
+    branch = min((sketch.branch(link, end) for end in (link.begin, link.end)), key=len)
+    if len(branch) > 9 or (link.kind is BondKind.DOUBLE and rng.random() < 0.85):
+        return
+    sketch.remove(branch[1:])
+    node = branch[0]
+    node.hydrogens, node.charge, node.stereo = 0, 0, False
+    if rng.random() < 0.05 and link.kind is BondKind.SINGLE:
+        node.tokens, node.end = (), CUT
+    else:
+        node.tokens, node.end = group_labels.end_group(rng), ""
+
+
+def _show_hydrogens(sketch: Sketch, rng: random.Random, *, everywhere: bool) -> None:
+    for node in list(sketch.nodes):
+        fused = node.stereo and all(link.ring for link in node.links)
+        chance = 0.85 if fused else 0.5 if everywhere else 0.08 if node.stereo or node.tokens == ("N",) else 0.004
+        if node.hydrogens and len(node.links) > 1 and rng.random() < chance:
+            at = node.at + node.free_direction() * rng.uniform(0.7, 1.0)
+            if sketch.has_room(at, 0.62):
+                kind = rng.choice(MARKED_BONDS[:2]) if node.stereo else BondKind.SINGLE
+                for link in node.links:
+                    if link.ring and link.kind in MARKED_BONDS and not sketch.in_perspective:
+                        link.kind = BondKind.SINGLE
+                sketch.sprout(node, Node(at, ("H",)), kind)
+                node.hydrogens -= 1
+
+
+def _mark_bond(sketch: Sketch, rng: random.Random) -> None:
+    link = rng.choice(sketch.links)
+    if link.kind is BondKind.SINGLE and not (link.ring and link.ring.aromatic) and not link.end.end + link.begin.end:
+        link.kind = rng.choices(MARKED_BONDS, (4, 5, 2.5, 2, 1))[0]
+        if len(link.end.links) > len(link.begin.links):
+            link.begin, link.end = link.end, link.begin
+
+
+def _circle_rings(sketch: Sketch) -> None:
+    for ring in sketch.rings:
+        ring.circled = ring.aromatic and len(ring.nodes) <= 6
+        for link in sketch.links if ring.circled else ():
+            if link.begin in ring.nodes and link.end in ring.nodes:
+                link.kind = BondKind.AROMATIC
+
+
+def _substitute_anywhere(sketch: Sketch, rng: random.Random) -> None:
+    """A bond that crosses a ring's side and ends inside it."""
+    sides = [link for link in sketch.links if link.ring and len(link.ring.nodes) in (5, 6)]
+    if not sides:
+        return
+    side = rng.choice(sides)
+    assert side.ring
+    middle = side.begin.at + (side.end.at - side.begin.at) * rng.uniform(0.4, 0.6)
+    outwards = rearrange.unit(middle - side.ring.centre)
+    outer = middle + outwards * rng.uniform(0.65, 1.0)
+    if sketch.has_room(outer, 0.75):
+        inner = Node(middle - outwards * rng.uniform(0.4, 0.85), end=IN_RING)
+        sketch.nodes.append(inner)
+        label = (group_labels.generic(rng),) if rng.random() < 0.8 else group_labels.end_group(rng)
+        sketch.sprout(inner, Node(outer, label))
+
+
+def _oxidise_nitrogen(sketch: Sketch, rng: random.Random) -> None:
+    for node in sketch.nodes:
+        at = node.at + node.free_direction() * rng.uniform(1, 1.3)
+        if node.tokens == ("N",) and not node.hydrogens and sketch.has_room(at, 0.8):
+            sketch.sprout(node, Node(at, (rng.choice(("O", "O", "B", "Pd")),)), BondKind.DATIVE)
+            return
+
+
+def _add_counter_ion(sketch: Sketch, rng: random.Random) -> None:
+    node = rng.choice([node for node in sketch.nodes if node.charge] or sketch.nodes)
+    at = node.at + node.free_direction() * rng.uniform(1.3, 2.6)
+    if sketch.has_room(at, 1.25):
+        tokens = rng.choice(group_labels.COUNTER_IONS)
+        neutral = tokens[0][0] in "H2C" and tokens[0] != "Cl"
+        sketch.nodes.append(Node(at, tokens, charge=0 if neutral else 1 if tokens[0] in "Na K Li" else -1))
+
+
+def _condense_chain(sketch: Sketch, rng: random.Random) -> None:
+    middles = [node for node in sketch.nodes if len(node.links) == 2 and not node.in_ring]
+    middles = [node for node in middles if all(link.kind is BondKind.SINGLE for link in node.links)]
+    if middles:
+        node = rng.choice(middles)
+        rearrange.level_out(sketch, node)
+        node.tokens, node.hydrogens, node.charge, node.is_chain = group_labels.chain(rng), 0, 0, True
+
+
+def _vary_atoms(sketch: Sketch, rng: random.Random) -> None:
+    methyl = rng.choices(((), ("C",), ("Me",)), (5, 3, 2))[0]
+    lettered = rng.choices((0, 0.12, 1), (90, 7, 3))[0]
+    charged, exotic = rng.random() < 0.12, rng.random() < 0.2
+    for node in sketch.nodes:
+        if node.end:
+            continue
+        if not node.tokens and node.hydrogens == 3 and methyl:
+            node.tokens, node.hydrogens = methyl, 3 if methyl == ("C",) else 0
+        elif not node.tokens and (rng.random() < lettered or not node.links or _is_allene_centre(node)):
+            node.tokens = ("C",)
+        elif exotic and len(node.links) > 1 and rng.random() < (0.3 if node.tokens else 0.02):
+            tokens = rng.choice(group_labels.IN_RINGS)
+            node.tokens, node.hydrogens = tokens if len(node.links) == 2 else tokens[:1], 0
+        if charged and rng.random() < (0.25 if len(node.tokens) == 1 else 0.025):
+            node.charge = rng.choice((1, -1))
+
+
+def _is_allene_centre(node: Node) -> bool:
+    return [link.kind for link in node.links] == [BondKind.DOUBLE] * 2
+
+
+def restyled(mol: Chem.Mol, rng: random.Random) -> Sketch:
+    """A drawing inspired by `mol`, though no longer of the same molecule."""
+    sketch = sketch_of(mol)
+    if not sketch.links:
+        return sketch
+    if rng.random() < 0.1:
+        sketch = perspective_sketch(sketch, rng)
+    else:
+        rearrange.turn(sketch, rng)
+    for _ in range(rng.choice((0, 0, 1, 2, 3, 5))):
+        _abbreviate(sketch, rng)
+    if not sketch.in_perspective:
+        _show_hydrogens(sketch, rng, everywhere=rng.random() < 0.03)
+        if rng.random() < 0.11:
+            rearrange.square_up(sketch, rng)
+        if rng.random() < 0.08:
+            _condense_chain(sketch, rng)
+        if rng.random() < 0.03:
+            rearrange.tilt_ring(sketch, rng)
+    for _ in range(rng.choice((0, 0, 1, 3))):
+        rearrange.bend(sketch, rng) if not any(node.is_chain for node in sketch.nodes) else None
+    for _ in range(rng.choice((0, 0, 0, 2, 5))):
+        _mark_bond(sketch, rng)
+    if rng.random() < 0.08:
+        _circle_rings(sketch)
+    _vary_atoms(sketch, rng)
+    for chance, change in ((0.07, _substitute_anywhere), (0.03, _oxidise_nitrogen), (0.08, _add_counter_ion)):
+        if rng.random() < chance:
+            change(sketch, rng)
+    if rng.random() < 0.2:
+        rearrange.distort(sketch, rng)
+    return sketch

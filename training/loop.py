@@ -1,0 +1,155 @@
+"""The training loop that every network shares: optimiser, schedule, mixed precision, progress and checkpoints."""
+
+import copy
+import random
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import cv2
+import torch
+from torch import nn
+from torch.utils.data import DataLoader, IterableDataset, get_worker_info
+from tqdm import tqdm
+
+Batch = dict[str, torch.Tensor]
+Losses = Callable[[Any, Batch], dict[str, torch.Tensor]]
+WARM_UP_STEPS = 100
+CHECKPOINT_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What `rxnlens train` was asked for."""
+
+    out: Path  # the folder for checkpoints and ONNX files
+    minutes: float = 60.0
+    steps: int | None = None  # stop after this many instead, however long they take
+    preset: str = "default"
+    seed: int = 0
+    rate: float | None = None  # the peak learning rate, where it is not the preset's
+    cooling: float = 0.5  # the last share of the run, in which the rate falls to nothing
+    start: Path | None = None  # a folder of ONNX files to go on from, where `out` has no checkpoint
+    molecules: Path | None = None
+    layouts: Path | None = None
+    pictures: tuple[Path, ...] = ()  # folders or tar files of real drawings, each with its molecule
+    workers: int = 0  # processes that draw; with none, the training process draws
+    threads: int = 1
+
+
+class _Stream(IterableDataset):
+    def __init__(self, batches: Callable[[random.Random], Iterator[Batch]], seed: str) -> None:
+        self.batches, self.seed = batches, seed
+
+    def __iter__(self) -> Iterator[Batch]:
+        cv2.setNumThreads(1)
+        worker = get_worker_info()
+        return self.batches(random.Random(f"{self.seed}/{worker.id if worker else 0}"))
+
+
+class _Optimiser:
+    """Muon for the hidden weight matrices, which it trains in far fewer steps, and AdamW for the rest."""
+
+    def __init__(self, model: nn.Module) -> None:
+        trained = [p for p in model.parameters() if p.requires_grad]
+        self.matrices = [p for p in trained if p.ndim in (2, 4) and min(p.shape[0], p[0].numel()) >= 24]
+        # Muon takes only two dimensions, so it is given flat views of the convolutions' own memory.
+        self.views = [nn.Parameter(self._flat(p.data)) for p in self.matrices]
+        rest = [p for p in trained if all(p is not matrix for matrix in self.matrices)]
+        self.parts = [torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0.0, fused=True)]
+        if self.views:
+            self.parts.append(torch.optim.Muon(self.views, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"))
+
+    @staticmethod
+    def _flat(tensor: torch.Tensor) -> torch.Tensor:
+        return tensor.permute(0, 2, 3, 1).view(len(tensor), -1) if tensor.ndim == 4 else tensor
+
+    def step(self, rate: float) -> None:
+        for view, matrix in zip(self.views, self.matrices, strict=True):
+            view.grad = None if matrix.grad is None else self._flat(matrix.grad)
+        for part in self.parts:
+            part.param_groups[0]["lr"] = rate
+            part.step()
+
+
+def learning_rate(peak: float, step: int, progress: float, cooling: float) -> float:
+    return peak * min(1.0, (step + 1) / WARM_UP_STEPS) * min(1.0, max(0.01, (1 - progress) / max(cooling, 1e-6)))
+
+
+def _follow(average: nn.Module, model: nn.Module, step: int) -> None:
+    """A running average of the weights, which is what gets exported: it reads better than any one step's."""
+    for kept, new in zip(average.state_dict().values(), model.state_dict().values(), strict=True):
+        if kept.is_floating_point():
+            kept.lerp_(new, max(0.02, 4 / (4 + step / 4)))
+
+
+def fit(
+    name: str,
+    model: nn.Module,
+    batches: Callable[[random.Random], Iterator[Batch]],
+    losses: Losses,
+    settings: Settings,
+    *,
+    rate: float,
+    trained_steps: int = 0,
+) -> tuple[Any, int]:
+    """Trains `model`, going on from `out/name.pt` if that exists. Returns the averaged model and its count of steps.
+
+    `batches` is an endless source, `losses` gives the named terms to add up, and `trained_steps` is how many steps the
+    weights that `model` comes with have had.
+    """
+    torch.set_num_threads(settings.threads)
+    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    # Emulated bfloat16 is slower than float32.
+    halved = torch.cuda.is_bf16_supported() if device.type == "cuda" else torch.cpu._is_avx512_bf16_supported()
+    model.to(device, memory_format=torch.channels_last).train()
+    average, optimiser = copy.deepcopy(model).eval(), _Optimiser(model)
+    path, first = settings.out / f"{name}.pt", trained_steps
+    if path.exists():
+        saved = torch.load(path, map_location=device, weights_only=True)
+        model.load_state_dict(saved["model"])
+        average.load_state_dict(saved["average"])
+        for part, state in zip(optimiser.parts, saved["optimiser"], strict=True):
+            part.load_state_dict(state)
+        first = saved["step"]
+
+    def save(step: int) -> None:
+        states = [part.state_dict() for part in optimiser.parts]
+        state = {"model": model.state_dict(), "average": average.state_dict(), "optimiser": states, "step": step}
+        settings.out.mkdir(parents=True, exist_ok=True)
+        torch.save(state, path.with_suffix(".part"))
+        path.with_suffix(".part").replace(path)
+
+    # The step is in the seed so that a resumed run does not draw the same pictures again.
+    stream = DataLoader(_Stream(batches, f"{settings.seed}/{first}"), batch_size=None, num_workers=settings.workers)
+    began = saved_at = time.monotonic()
+    smooth: dict[str, float] = {}
+    step, progress = 0, 0.0
+    with tqdm(
+        total=100, desc=name, mininterval=10, bar_format="{l_bar}{bar:10}| {elapsed}<{remaining}{postfix}"
+    ) as bar:
+        for batch in stream:
+            with torch.autocast(device.type, torch.bfloat16, enabled=halved):
+                terms = losses(model, {key: value.to(device, non_blocking=True) for key, value in batch.items()})
+            model.zero_grad()
+            torch.stack([term.float() for term in terms.values()]).sum().backward()
+            if nn.utils.clip_grad_norm_(model.parameters(), 5.0).isfinite():
+                optimiser.step(learning_rate(settings.rate or rate, step, progress, settings.cooling))
+            step += 1
+            if step % 4 == 0:
+                _follow(average, model, first + step)
+            for key, term in terms.items():
+                smooth[key] = smooth.get(key, 0.0) + (term.item() - smooth.get(key, 0.0)) * max(0.01, 1 / step)
+            now = time.monotonic()
+            progress = step / settings.steps if settings.steps else (now - began) / (60 * settings.minutes)
+            bar.set_postfix_str(f"step {first + step} " + " ".join(f"{k} {v:.4f}" for k, v in smooth.items()), False)
+            bar.update(min(progress, 1) * 100 - bar.n)
+            if progress >= 1:
+                break
+            if now - saved_at > CHECKPOINT_SECONDS:
+                save(first + step)
+                saved_at = now
+    save(first + step)
+    return average.cpu(), first + step

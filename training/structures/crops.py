@@ -1,0 +1,121 @@
+"""Cutting worn crops from drawn molecules, with the answers that the network should give on them."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+import torch
+
+from rxnlens.engine.drawing import Drawing
+from rxnlens.engine.structures import pairs as pairing
+from rxnlens.engine.structures.pairs import BOND, NEAR, STRIDE
+from rxnlens.engine.structures.vocabulary import ATOM_CLASSES, BOND_CLASSES, CHARGES, REVERSED, atom_class
+from rxnlens.training.drawing.wear import worn
+from rxnlens.training.loop import Batch
+
+HEIGHT, WIDTH = 128, 160
+ROWS, COLUMNS = HEIGHT // STRIDE, WIDTH // STRIDE
+CELLS = ((np.arange(COLUMNS) + 0.5)[None] + 1j * (np.arange(ROWS) + 0.5)[:, None]).ravel().astype(np.complex64) * STRIDE
+ON_ATOM, NEAR_ATOM = 3.2, 5.5  # pixels; the cells in between are not judged
+IGNORED = -100
+
+
+@dataclass
+class Example:
+    """A picture with its answers as arrays."""
+
+    ink: np.ndarray
+    bond: float
+    is_real: bool
+    atoms: np.ndarray
+    classes: np.ndarray
+    charges: np.ndarray
+    boxes: np.ndarray  # from each atom to its label's left, top, right and bottom; NaN without a label
+    bonds: np.ndarray  # the class of each pair of atoms
+
+    @classmethod
+    def of(cls, ink: np.ndarray, drawing: Drawing, bond: float, *, is_real: bool = False) -> "Example":
+        atoms = drawing.atoms
+        bonds = np.zeros((len(atoms), len(atoms)), np.int64)
+        for link in drawing.bonds:
+            kind = BOND_CLASSES.index((link.kind, False))
+            bonds[link.begin, link.end], bonds[link.end, link.begin] = kind, REVERSED[kind]
+        return cls(
+            ink,
+            bond,
+            is_real,
+            np.array([complex(atom.x, atom.y) for atom in atoms], np.complex64),
+            np.array([ATOM_CLASSES.index(atom_class(atom.label)) for atom in atoms]),
+            np.array([CHARGES.index(atom.charge) for atom in atoms]),
+            np.array([abs(np.subtract(a.box, (a.x, a.y) * 2)) if a.box else [np.nan] * 4 for a in atoms], np.float32),
+            bonds,
+        )
+
+
+def cut(example: Example, rng: random.Random, bond: float) -> tuple[np.ndarray, np.ndarray, float]:
+    """A worn crop in which a bond is `bond` pixels long, the atoms' places in it, and its scale."""
+    scale = bond / example.bond
+    width, height = round(WIDTH / scale), round(HEIGHT / scale)
+    focus = example.atoms[rng.randrange(len(example.atoms))] * 0.8 + example.atoms.mean() * 0.2
+    corner = focus - complex(width * rng.uniform(0.3, 0.7), height * rng.uniform(0.3, 0.7))
+    skew = rng.gauss(0, 0.025) if rng.random() < 0.15 else 0.0
+    left, top = round(corner.real), round(corner.imag)
+    matrix = np.array([[1, -skew, skew * top - left], [skew, 1, -skew * left - top]])
+    ink = cv2.warpAffine(example.ink, matrix, (width, height), flags=cv2.INTER_LINEAR if skew else cv2.INTER_NEAREST)
+    atoms = (example.atoms - complex(left, top)) * complex(1, skew)
+    atoms = atoms.real * (WIDTH / width) + 1j * atoms.imag * (HEIGHT / height)
+    saved_bond = rng.choices((example.bond, rng.uniform(24, 45), rng.uniform(14, 24)), (5, 4, 1.3))[0]
+    resolution = min(1.0, saved_bond / example.bond)
+    scan = saved_bond > 27 and rng.random() < (0.15 if example.is_real else 0.4)
+    return worn(ink, rng, resolution=resolution, size=(WIDTH, HEIGHT), scan=scan), atoms, scale
+
+
+def _inside(points: np.ndarray, margin: float) -> np.ndarray:
+    return (abs(points.real - WIDTH / 2) < WIDTH / 2 - margin) & (abs(points.imag - HEIGHT / 2) < HEIGHT / 2 - margin)
+
+
+def _sample(example: Example, rng: random.Random, noise: np.random.Generator, slot: int) -> dict[str, np.ndarray]:
+    ink, atoms, scale = cut(example, rng, BOND * 1.2 ** rng.triangular(-1.7, 1.7))
+    around = atoms[_inside(atoms, -8)]
+    offsets = (around[:, None] if len(around) else np.full((1, 1), 1e3)) - CELLS
+    offset = offsets[abs(offsets).argmin(0), np.arange(len(CELLS))]
+    distance = abs(offset)
+    judged = ((distance < ON_ATOM) | (distance > NEAR_ATOM)) & _inside(CELLS, 5)
+
+    kept = np.flatnonzero(_inside(atoms, 4))
+    # The heads are shown atoms as inexactly placed as the finder places them.
+    atoms = atoms[kept] + noise.normal(0, 0.6, (len(kept), 2)) @ (1, 1j)
+    boxes = example.boxes[kept] * scale
+    reach = np.nan_to_num(boxes, nan=6.0) + 2
+    whole = _inside(atoms - reach[:, 0] - 1j * reach[:, 1], 0) & _inside(atoms + reach[:, 2] + 1j * reach[:, 3], 0)
+    bonds = example.bonds[np.ix_(kept, kept)]
+    apart = abs(atoms[:, None] - atoms)
+    chance = np.where(apart < 0.7 * NEAR, 1, np.where(apart < NEAR, 0.45, 0.05))
+    pairs = np.argwhere(np.triu((bonds > 0) | (noise.random(apart.shape) < chance), 1))
+    atom_cells, atom_weights = pairing.taps(atoms, ROWS, COLUMNS)
+    pair_cells, pair_weights = pairing.taps(pairing.points_along(atoms, pairs), ROWS, COLUMNS)
+    return {
+        "ink": ink[None, None],
+        "is_atom": distance < ON_ATOM,
+        "judged": judged,
+        "near": (distance < NEAR_ATOM) & _inside(CELLS + offset, 4),
+        "offset": np.stack((offset.real, offset.imag), 1).astype(np.float32) / STRIDE,
+        "atom_cells": atom_cells + slot * len(CELLS),
+        "atom_weights": atom_weights,
+        "classes": np.where(whole, example.classes[kept], IGNORED),
+        "charges": np.where(whole & _inside(atoms, 14), example.charges[kept], IGNORED),
+        "boxes": np.where(whole[:, None], boxes, np.nan).astype(np.float32),
+        "pair_cells": pair_cells + slot * len(CELLS),
+        "pair_weights": pair_weights,
+        "geometry": pairing.geometry(atoms, pairs) if len(pairs) else np.zeros((0, pairing.GEOMETRY_SIZE), np.float32),
+        "bonds": bonds[pairs[:, 0], pairs[:, 1]],
+    }
+
+
+def batches(examples: Iterator[Example], rng: random.Random, size: int) -> Iterator[Batch]:
+    noise = np.random.default_rng(rng.getrandbits(64))
+    while True:
+        samples = [_sample(next(examples), rng, noise, slot) for slot in range(size)]
+        yield {key: torch.from_numpy(np.concatenate([sample[key] for sample in samples])) for key in samples[0]}

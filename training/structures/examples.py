@@ -1,0 +1,37 @@
+"""The endless supply of drawn molecules."""
+
+import random
+from collections.abc import Iterator
+
+from rxnlens.training.drawing.clutter import add_clutter
+from rxnlens.training.drawing.depict import Depiction, depict
+from rxnlens.training.drawing.molecules import MoleculePool
+from rxnlens.training.drawing.rearrange import is_crowded
+from rxnlens.training.drawing.restyle import restyled
+from rxnlens.training.drawing.style import random_style
+from rxnlens.training.structures.crops import Example
+
+SHUFFLED = 1500
+ATOMS_A_CROP = 6
+
+
+def random_depiction(pool: MoleculePool, rng: random.Random) -> Depiction:
+    while True:
+        sketch = restyled(pool.pick(rng, rng.choice((25, 40, 70))), rng)
+        if not is_crowded(sketch, 0.36):
+            picture = depict(sketch, random_style(rng, rng.uniform(40, 60)), rng, margin=1.2)
+            add_clutter(picture, rng)
+            return picture
+
+
+def drawn_examples(pool: MoleculePool, rng: random.Random) -> Iterator[Example]:
+    """Drawing costs more than cropping, so a picture is served several times, spread over many batches."""
+    waiting: list[Example] = []
+    served = 0
+    while True:
+        while len(waiting) < min(SHUFFLED, 50 + served):
+            picture = random_depiction(pool, rng)
+            example = Example.of(picture.ink, picture.drawing, picture.style.bond)
+            waiting += [example] * (1 + len(example.atoms) // ATOMS_A_CROP)
+        served += 1
+        yield waiting.pop(rng.randrange(len(waiting)))

@@ -1,0 +1,72 @@
+"""Trains DoubleCheck's global reader: `rxnlens train structures --molecules molecules.smi --minutes 120`."""
+
+import random
+from collections.abc import Iterator
+
+import torch
+from torch.nn import functional
+
+from rxnlens.engine.structures.pairs import ALONG, BOND, GEOMETRY_SIZE
+from rxnlens.engine.structures.vocabulary import VOCABULARY
+from rxnlens.training.drawing.molecules import MoleculePool
+from rxnlens.training.loop import Batch, Settings, fit
+from rxnlens.training.onnx_export import card, export, load_weights
+from rxnlens.training.structures.crops import batches
+from rxnlens.training.structures.examples import drawn_examples
+from rxnlens.training.structures.network import ATOM_OUTPUTS, GlobalReader, UNet
+
+TAPS = ("atom_cells", "atom_weights", "pair_cells", "pair_weights", "geometry")
+
+
+def _mean(losses: torch.Tensor, count: torch.Tensor) -> torch.Tensor:
+    return losses.sum() / count.sum().clamp(min=1)
+
+
+def losses(model: GlobalReader, batch: Batch) -> dict[str, torch.Tensor]:
+    found, features = model.finder(batch["ink"] / 255)
+    atoms, bonds, _ = model.namer(features, *(batch[key] for key in TAPS))
+    found = found.float()
+    classes, charges, boxes = atoms.float().split(ATOM_OUTPUTS, 1)
+    heat = functional.binary_cross_entropy_with_logits(found[:, 0], batch["is_atom"].float(), reduction="none")
+    offset = functional.smooth_l1_loss(found[:, 1:], batch["offset"], reduction="none", beta=0.1).sum(1)
+    boxed = batch["boxes"][:, 0].isfinite()
+    true_boxes = batch["boxes"][boxed] / BOND
+    box_error = (boxes[boxed] - true_boxes).abs() / (0.5 + true_boxes).sqrt()
+    return {
+        "heat": _mean(heat * batch["judged"], batch["is_atom"]),
+        "offset": _mean(offset * batch["near"], batch["near"]) * 0.5,
+        "class": _mean(functional.cross_entropy(classes, batch["classes"], reduction="none"), batch["classes"] >= 0),
+        "charge": _mean(functional.cross_entropy(charges, batch["charges"], reduction="none"), batch["charges"] >= 0),
+        "box": _mean(box_error, boxed) * 0.4,
+        "bond": _mean(functional.cross_entropy(bonds.float(), batch["bonds"], reduction="none"), batch["bonds"] > 0),
+    }
+
+
+def write(model: GlobalReader, settings: Settings, steps: int) -> None:
+    about = card(settings, steps, VOCABULARY)
+    ink = torch.rand(1, 1, 64, 96)
+    export(model.finder, {"ink": ink}, {"ink": {2: "height", 3: "width"}}, settings.out / "atoms.onnx", about)
+    inputs = {
+        "features": model.finder(ink)[1].detach(),
+        "atom_cells": torch.randint(99, (5, 4)),
+        "atom_weights": torch.rand(5, 4),
+        "pair_cells": torch.randint(99, (9, len(ALONG), 4)),
+        "pair_weights": torch.rand(9, len(ALONG), 4),
+        "geometry": torch.rand(9, GEOMETRY_SIZE),
+    }
+    export(model.namer, inputs, {key: {0: f"{key}_count"} for key in inputs}, settings.out / "graph.onnx", about)
+
+
+def train(settings: Settings) -> None:
+    torch.manual_seed(settings.seed)
+    model, steps = GlobalReader(UNet(64, 96, 144, 2), 64), 0
+    if settings.start:
+        load_weights(model.finder, settings.start / "atoms.onnx")
+        steps = load_weights(model.namer, settings.start / "graph.onnx")
+    pool = MoleculePool(settings.molecules)
+
+    def source(rng: random.Random) -> Iterator[Batch]:
+        return batches(drawn_examples(pool, rng), rng, 20)
+
+    model, steps = fit("structures", model, source, losses, settings, rate=2e-3, trained_steps=steps)
+    write(model, settings, steps)
