@@ -50,11 +50,6 @@ def cut(ink: np.ndarray, box: Box) -> np.ndarray:
     return ink[y0 : max(math.ceil(box.y1), 0), x0 : max(math.ceil(box.x1), 0)]
 
 
-def rescaled(ink: np.ndarray, scale: float) -> np.ndarray:
-    size = max(round(ink.shape[1] * scale), 1), max(round(ink.shape[0] * scale), 1)
-    return cv2.resize(ink, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
-
-
 def _paper(pixels: np.ndarray) -> np.ndarray:
     """The colour behind each pixel."""
     paper = cv2.morphologyEx(pixels, cv2.MORPH_CLOSE, np.ones((_WIDEST_STROKE, _WIDEST_STROKE), np.uint8))

@@ -136,6 +136,19 @@ def condition(rng: Random) -> str:
     return start + rng.choice((", ", ", ", ", ", ", ", "; ", "/")).join(parts) + (rng.random() < 0.1) * ","
 
 
+def step_letter(rng: Random) -> str:
+    """What stands on an arrow whose conditions are in the caption."""
+    first = rng.randrange(8)
+    marks = rng.choice((string.ascii_lowercase, string.ascii_lowercase, _NUMERALS, "123456789"))
+    one, two = marks[first : first + 2]
+    return rng.choice((one, one, f"({one})", f"{one})", f"{one}.", f"{one}, {two}", f"{one}-{two}"))
+
+
+def atom_note(rng: Random) -> str:
+    """What authors write beside an atom or inside a ring."""
+    return rng.choice((str(rng.randint(1, 14)), rng.choice(_words("A B C Ar Het * * α β R S (R) (S) + − 2' n"))))
+
+
 def species(rng: Random) -> str:
     """What stands for a molecule that is not drawn."""
     metal = rng.choice(("Pd", "Pd", "Ni", "Cu", "Rh", "Ir", "Ru", "Fe", "Co", "Au", "PC"))

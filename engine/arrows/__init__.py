@@ -1,0 +1,1 @@
+"""Tracing arrows from tail to head."""

@@ -1,0 +1,23 @@
+"""Geometry of a path: an (n, 2) array of points."""
+
+import numpy as np
+
+
+def length(path: np.ndarray) -> float:
+    return float(np.hypot(*np.diff(path, axis=0).T).sum())
+
+
+def resampled(path: np.ndarray, spacing: float) -> np.ndarray:
+    """The same path as evenly spaced points, both ends among them."""
+    travelled = np.concatenate(([0], np.hypot(*np.diff(path, axis=0).T).cumsum()))
+    stops = np.linspace(0, travelled[-1], max(round(travelled[-1] / spacing), 1) + 1)
+    return np.stack([np.interp(stops, travelled, path[:, axis]) for axis in (0, 1)], axis=1)
+
+
+def unit(vector: np.ndarray) -> np.ndarray:
+    return vector / (np.hypot(*vector) or 1)
+
+
+def normal(vector: np.ndarray) -> np.ndarray:
+    """A unit vector to the right of `vector`, as seen on the page."""
+    return unit(np.array((-vector[1], vector[0])))

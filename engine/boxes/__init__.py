@@ -1,0 +1,1 @@
+"""Finding molecules, text and arrows in a figure."""

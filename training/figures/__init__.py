@@ -1,0 +1,1 @@
+"""Composing figures and training MolYOLO on them."""

@@ -1,0 +1,189 @@
+"""Schemes in the layouts that papers use: rows, trees, cycles and galleries, or the layout of a real scheme."""
+
+import json
+import lzma
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+from rxnlens.engine.boxes.vocabulary import Mark
+from rxnlens.engine.errors import InputError
+from rxnlens.engine.geometry import Box
+from rxnlens.training.drawing import phrases
+from rxnlens.training.figures import arrows, links
+from rxnlens.training.figures.composer import Composer
+from rxnlens.training.figures.sheet import curve, ellipse
+
+_MOLECULE, _TEXT, _IDENTIFIER = 1, 2, 3  # the categories of a layouts file
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where a real scheme had its parts, in bond lengths."""
+
+    boxes: tuple[tuple[int, Box], ...]
+    steps: tuple[tuple[tuple[int, ...], tuple[int, ...]], ...]  # reactants and products
+
+
+def read_layouts(path: Path) -> list[Layout]:
+    """From a file in RxnScribe's format, packed with xz or not."""
+    try:
+        with (lzma.open if path.suffix == ".xz" else open)(path, "rb") as file:
+            return [_layout(image) for image in json.load(file)["images"] if image["bboxes"]]
+    except (OSError, ValueError, KeyError, TypeError, EOFError, lzma.LZMAError) as error:
+        raise InputError(str(path), "not a readable file of layouts") from error
+
+
+def _layout(image: dict) -> Layout:
+    boxes = [(box["category_id"], Box(x, y, x + w, y + h)) for box in image["bboxes"] for x, y, w, h in [box["bbox"]]]
+    sizes = [math.sqrt(box.area) for category, box in boxes if category == _MOLECULE]
+    bond = float(np.median(sizes)) / 4.6 if sizes else image["width"] / 30
+    steps = tuple((tuple(step["reactants"]), tuple(step["products"])) for step in image["reactions"])
+    return Layout(tuple((category, box.mapped(1 / bond)) for category, box in boxes), steps)
+
+
+def real(page: Composer, region: Box, layout: Layout) -> None:
+    scale = page.bonds(0.85, 1.2)
+    x, y = page.rng.choice(layout.boxes)[1].mapped(scale).centre
+    origin = region.centre[0] - x + page.bonds(-4, 4), region.centre[1] - y + page.bonds(-4, 4)
+    boxes = [box.mapped(scale, origin) for _, box in layout.boxes]
+    seen = [(n, category) for n, (category, _) in enumerate(layout.boxes) if boxes[n].shared_area(region)]
+    for n, category in seen:
+        if category == _MOLECULE:
+            sprite = page.kit.molecule(boxes[n].width * 1.1, boxes[n].height * 1.1)
+            boxes[n] = page.place(sprite, Mark.MOLECULE, boxes[n].centre) or boxes[n]
+    for reactants, products in layout.steps:
+        for side in (reactants, products):
+            for left, right in pairwise(sorted(boxes[n] for n in side)):
+                page.place(page.kit.plus, Mark.PLUS, ((left.x1 + right.x0) / 2, left.centre[1]))
+        pairs = [(boxes[start], boxes[end]) for start in reactants for end in products]
+        if pairs:
+            start, end = min(pairs, key=lambda pair: math.dist(pair[0].centre, pair[1].centre))
+            links.link(page, start, end, with_conditions=False)
+    for n, category in seen:
+        box, count = boxes[n], min(max(int(boxes[n].height / page.pitch), 1), 8)
+        if category != _MOLECULE:
+            is_identifier = category == _IDENTIFIER and count == 1 and box.width < 2 * page.bond
+            maker = {_TEXT: phrases.condition, _IDENTIFIER: phrases.label}.get(category, phrases.legend)
+            lines = [page.kit.text(phrases.identifier if is_identifier else maker, box.width) for _ in range(count)]
+            for shift in (0, 0.3, -0.3, 0.7, -0.7):
+                at = box.centre[0], box.centre[1] + shift * page.bond
+                if page.block(lines, at, (0, 0), Mark.IDENTIFIER if is_identifier else Mark.TEXT):
+                    break
+
+
+def rows(page: Composer, region: Box) -> None:
+    placed: list[list[Box]] = []
+    top, is_gallery, spacing = region.y0, False, page.rng.choice((0.5, 0.8, 1.3))
+    while top < region.y1 - page.bond:
+        height = page.bonds(3, 10)
+        placed.append(_row(page, Box(region.x0, top, region.x1, top + height), is_gallery, spacing))
+        top = max((box.y1 for box in placed[-1]), default=top + height) + page.bonds(-0.2, 0.8 if is_gallery else 3.5)
+        is_gallery = page.chance(0.75 if is_gallery else 0.2)
+        if page.chance(0.12):
+            page.sheet.stroke(page.frame(Box(region.x0 - 999, top, region.x1 + 999, top + 9999)), page.kit.line_width)
+            top += page.bonds(0.3, 1)
+    for upper, lower in pairwise(placed):
+        if upper and lower:
+            links.link(page, *page.rng.choice(((upper[-1], lower[-1]), (upper[0], lower[0]), (lower[0], upper[-1]))))
+
+
+def _row(page: Composer, row: Box, is_gallery: bool, spacing: float) -> list[Box]:
+    x, y = row.x0 + page.bonds(-1, 2), row.centre[1]
+    species, shafts, way = [], [], page.rng.choice((1, 1, 1, 1, -1))
+    starts_with_arrow = page.chance(0.2) and not is_gallery
+    while x < row.x1 - page.bond:
+        if not starts_with_arrow:
+            sprite, mark = page.species(row.width * 0.75, row.height)
+            box = page.place(sprite, mark, (x, y + page.bonds(-0.4, 0.4)), (1, 0))
+            x += sprite.width + page.bonds(0.45, 1.3) * spacing
+            if box and mark == Mark.MOLECULE and page.chance(0.08):
+                box = page.enclose(box)
+                x = box.x1 + page.bonds(0.2, 0.8)
+            species += [(box, mark)] if box else []
+        if is_gallery or page.chance(0.07):
+            x += page.bonds(0.1, 1)
+        elif page.chance(0.27) and not starts_with_arrow:
+            page.place(page.kit.plus, Mark.PLUS, (x, y), (1, 0))
+            x += page.kit.plus.width + page.bonds(0.45, 1.3) * spacing
+        else:
+            reach = page.rng.choice((page.bonds(1.2, 3.5), page.bonds(2.5, 6), page.bonds(3, 10)))
+            shafts.append(np.array(((x, y), (x + reach, y)))[::way])
+            x += reach + page.bonds(0.3, 1.2) * spacing
+        starts_with_arrow = False
+    for shaft in shafts:
+        if links.is_clear(page, shaft):
+            links.draw(page, shaft)
+    return [_named(page, box, mark) for box, mark in species]
+
+
+def _named(page: Composer, box: Box, mark: Mark) -> Box:
+    if mark == Mark.MOLECULE and page.chance(0.06):
+        _legend_with_arrow(page, box)
+    return page.name(box) if mark == Mark.MOLECULE and page.chance(0.75) else box
+
+
+def _legend_with_arrow(page: Composer, molecule: Box) -> None:
+    """A step that only changes a group, drawn as a small arrow from one line of a legend to the next."""
+    lines = [page.kit.text(phrases.legend, 6 * page.bond) for _ in range(2)]
+    box = page.block(lines, (molecule.centre[0], molecule.y1 + page.bonds(0.3, 0.8)), (0, 1), align=0)
+    if not box:
+        return
+    hand = page.rng.choice((-1, -1, 1))
+    x, out = box.centre[0] + hand * (box.width / 2 + page.bonds(0.2, 0.4)), np.array((hand * page.bonds(0.6, 1), 0))
+    tail, head = np.array((x, box.y0 + box.height * 0.22)), np.array((x, box.y1 - box.height * 0.22))
+    path = np.array((tail, tail + out, head + out, head))
+    if page.chance(0.4):
+        path = curve(tail, (tail + head) / 2 + 1.6 * out, head)
+    if links.is_clear(page, path):
+        arrows.plain(page.sheet, page.rng, page.kit.pen, path)
+        page.block(page.conditions(4 * page.bond)[:2], (tail + head) / 2 + out * 1.4, (hand, 0))
+
+
+def tree(page: Composer, region: Box) -> None:
+    cell = page.bonds(8, 15), page.bonds(6.5, 11)
+    species = []
+    for row, y in enumerate(np.arange(region.y0 + page.bonds(0, 3), region.y1 + page.bond, cell[1])):
+        indent = page.bonds(0, 3) + cell[0] / 2 * (row % 2) * page.chance(0.5)
+        for x in np.arange(region.x0 + indent, region.x1 + 2 * page.bond, cell[0]):
+            sprite, mark = page.species(cell[0] - 3 * page.bond, cell[1] - 2.5 * page.bond)
+            if page.chance(0.9) and (box := page.place(sprite, mark, (x + page.bonds(-1, 1), y + page.bonds(-1, 1)))):
+                box = _named(page, box, mark)
+                species.append(page.enclose(box) if page.chance(0.08) else box)
+    for box in species:
+        near = sorted(species, key=lambda other: math.dist(other.centre, box.centre))[1:6]
+        if len(near) > 1 and page.chance(0.5):
+            any(links.fork(page, box, page.rng.sample(near, 2)) for _ in range(3))
+        for other in near[:4]:
+            if page.chance(0.4):
+                links.link(page, box, other)
+
+
+def cycle(page: Composer, region: Box) -> None:
+    radius = page.bonds(4.5, 12)
+    radii = radius * page.rng.uniform(0.85, 1.3), radius
+    centre = region.centre[0] + page.bonds(-3, 3), region.centre[1] + page.bonds(-3, 3)
+    start = page.rng.uniform(0, math.tau)
+    ring = ellipse(centre, radii, start, start + math.tau * page.rng.choice((1, 1, -1)), 121)
+    stops = np.linspace(0, 120, max(round(radius / page.bonds(1.3, 2.2)), 3) + 1).astype(int)
+    boxes, mostly_text = [], page.chance(0.25)
+    for stop in stops[:-1]:
+        text = page.kit.text(phrases.species), Mark.TEXT
+        sprite, mark = text if mostly_text and page.chance(0.7) else page.species(6 * page.bond, 5 * page.bond)
+        if box := page.place(sprite, mark, ring[stop]):
+            boxes.append(_named(page, box, mark).grown(page.bonds(0.2, 0.8)))
+    is_round = page.chance(0.8)
+    for first, last in pairwise(stops):
+        arc = np.array([point for point in ring[first:last] if not any(box.contains(point) for box in boxes)])
+        if len(arc) > 4 and links.is_clear(page, path := arc if is_round else arc[[0, -1]]):
+            links.draw(page, path)
+    page.block([page.kit.text(phrases.caption, radius)], centre, (0, 0))
+    for _ in range(5):
+        sprite, mark = page.species(6 * page.bond, 5 * page.bond)
+        at = page.rng.uniform(region.x0, region.x1), page.rng.uniform(region.y0, region.y1)
+        if boxes and (box := page.place(sprite, mark, at)):
+            pair = [_named(page, box, mark), min(boxes, key=lambda other: math.dist(other.centre, at))]
+            links.link(page, *page.rng.sample(pair, 2))
