@@ -62,7 +62,7 @@ def format_of(path: str | Path) -> Format:
     if found is None:
         raise ExportError(f"{path}: not a format that rxnlens writes; use {', '.join(FORMATS)}")
     if not found.available:
-        raise ExportError(f"{path}: {found.name} needs an extra: pip install 'rxnlens[{found.module}]'")
+        raise ExportError(f"{path}: this format needs the '{found.module}' extra; see docs/formats.md")
     return found
 
 

@@ -47,4 +47,3 @@ def _collector_paused() -> Iterator[None]:
 
 DOCUMENT = Codec(Document)
 FIGURES = Codec(tuple[Figure, ...])
-PAGE_NUMBERS = Codec(frozenset[int])

@@ -19,8 +19,7 @@ CREATE TABLE documents (
     id INTEGER PRIMARY KEY,
     source TEXT NOT NULL UNIQUE,
     sha256 TEXT NOT NULL UNIQUE,
-    header BLOB NOT NULL,
-    pages_read BLOB NOT NULL
+    header BLOB NOT NULL
 );
 CREATE TABLE files (
     document INTEGER PRIMARY KEY REFERENCES documents ON DELETE CASCADE,

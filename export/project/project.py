@@ -7,12 +7,12 @@ import threading
 import time
 import uuid
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path, PureWindowsPath
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import platformdirs
 from filelock import BaseFileLock, FileLock, Timeout
@@ -22,7 +22,7 @@ from rxnlens.engine.errors import InputError
 from rxnlens.export.atomic import replacing
 from rxnlens.export.errors import ExportError, InUseError
 from rxnlens.export.project import database
-from rxnlens.export.project.codec import DOCUMENT, FIGURES, PAGE_NUMBERS
+from rxnlens.export.project.codec import DOCUMENT, FIGURES
 
 if TYPE_CHECKING:
     from rxnlens.engine.pages.source import Source
@@ -103,18 +103,13 @@ class Project:
                 self._saved[source] = document
             return document
 
-    def pages_read(self, source: str) -> frozenset[int]:
-        """The pages that the engine has been through, so that reading can go on where it stopped."""
-        with self._reading():
-            return PAGE_NUMBERS.decode(self._value("SELECT pages_read FROM documents WHERE id = ?", self._id(source)))
-
     def find(self, file: str | Path) -> str | None:
         """The name of the document with this file's content, if there is one."""
         digest = digest_of(Path(file))
         with self._reading():
             return self._value("SELECT source FROM documents WHERE sha256 = ?", digest)
 
-    def add(self, file: str | Path, document: Document | None = None, pages_read: Iterable[int] = ()) -> Document:
+    def add(self, file: str | Path, document: Document | None = None) -> Document:
         """Stores the file's bytes with `document` (by default an empty one) and returns the document to work on.
 
         If the project has the same bytes, under any name, that document is returned and nothing changes. If another
@@ -132,21 +127,21 @@ class Project:
                 return self.document(known)
             document = replace(document, source=self._free_name(document.source))
             row = self._connection.execute(
-                "INSERT INTO documents (source, sha256, header, pages_read) VALUES (?, ?, x'', x'')",
+                "INSERT INTO documents (source, sha256, header) VALUES (?, ?, x'')",
                 (document.source, digest),
             ).lastrowid
             self._connection.execute("INSERT INTO files VALUES (?, ?)", (row, content))
-            self._store(document, Document(document.source), pages_read)
+            self._store(document, Document(document.source))
         return document
 
-    def save(self, document: Document, pages_read: Iterable[int] | None = None) -> None:
+    def save(self, document: Document) -> None:
         """Call this after every edit, with the document as it is shown. Only the pages that changed are written.
 
-        What a failed call could not write, the next one does. `pages_read`, if given, replaces the stored set.
+        What a failed call could not write, the next one does.
         """
         with self._mutex:
             with self._transaction():
-                self._store(document, self.document(document.source), pages_read)
+                self._store(document, self.document(document.source))
             self._saved[document.source] = document
 
     def remove(self, source: str) -> None:
@@ -224,7 +219,7 @@ class Project:
             self._claim.release()
             self._claim = None
 
-    def _value(self, query: str, *parameters: object):  # type: ignore[no-untyped-def]
+    def _value(self, query: str, *parameters: object) -> Any:
         row = self._connection.execute(query, parameters).fetchone()
         return row and row[0]
 
@@ -251,13 +246,9 @@ class Project:
             raise database.damaged(self.path)
         return replace(header, figures=figures)
 
-    def _store(self, document: Document, before: Document, pages_read: Iterable[int] | None) -> None:
+    def _store(self, document: Document, before: Document) -> None:
         row, execute = self._id(document.source), self._connection.execute
         execute("UPDATE documents SET header = ? WHERE id = ?", (DOCUMENT.encode(replace(document, figures=())), row))
-        if pages_read is not None:
-            execute(
-                "UPDATE documents SET pages_read = ? WHERE id = ?", (PAGE_NUMBERS.encode(frozenset(pages_read)), row)
-            )
         old, new = _by_page(before), _by_page(document)
         for page in old.keys() - new.keys():
             execute("DELETE FROM pages WHERE document = ? AND page = ?", (row, page))

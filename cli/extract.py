@@ -1,0 +1,84 @@
+"""`rxnlens extract`: files, folders or a project to any of the export formats, or to a project."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from rxnlens.cli.library.shard import Shard
+from rxnlens.cli.options import add_runtime_arguments, positive, runtime_of
+from rxnlens.engine.errors import RxnlensError
+from rxnlens.export.errors import ExportError
+from rxnlens.export.formats import FORMATS, format_of, write
+from rxnlens.export.options import Options, Which
+
+PROJECT = ".rxnlens"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paths", nargs="+", type=Path, metavar="PATH", help="PDFs, pictures, folders of them, or projects")
+    add(
+        "-o",
+        "--output",
+        action="append",
+        required=True,
+        type=_output,
+        metavar="OUT",
+        help=f"a file ending in {', '.join(FORMATS)} or {PROJECT}; may be repeated",
+    )
+    add("--accepted", action="store_true", help="only the reactions that a person accepted in a project")
+    add("--v3000", action="store_true", help="V3000 molfiles even where V2000 would do")
+    add("--expand", action="store_true", help="write abbreviations as plain atoms, not as superatoms")
+    add("-j", "--jobs", type=positive, metavar="N", help="files to read at once (default: one for each core)")
+    add("--shard", type=Shard.parse, default=Shard(), metavar="I/N", help="read only the I-th of N parts of the files")
+    add("--fresh", action="store_true", help="read again what an earlier run to the same output has read")
+    add("-q", "--quiet", action="store_true", help="print only failures")
+    add_runtime_arguments(parser)
+
+
+def _output(text: str) -> Path:
+    path = Path(text)
+    try:
+        if path.suffix.lower() != PROJECT:
+            format_of(path)
+    except ExportError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    if path.is_dir():
+        raise argparse.ArgumentTypeError(f"{path}: is a folder")
+    return path
+
+
+def run(args: argparse.Namespace) -> int:
+    from rxnlens.cli.library.library import Library
+
+    outputs: list[Path] = list(dict.fromkeys(args.output))
+    for output in outputs:
+        if output.exists() and any(path.exists() and output.samefile(path) for path in args.paths):
+            print(f"rxnlens extract: error: {output}: is one of the inputs; choose another name", file=sys.stderr)
+            return 2
+        try:
+            output.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise ExportError(f"{output}: cannot be written: {error.strerror}") from error
+    options = Options(Which.ACCEPTED if args.accepted else Which.ALL, v3000=args.v3000, superatoms=not args.expand)
+    projects = [output for output in outputs if output.suffix.lower() == PROJECT]
+
+    with Library(outputs[0], runtime_of(args), quiet=args.quiet) as library:
+        library.collect(args.paths, args.shard, already_in=[project for project in projects if project.exists()])
+        library.read(args.jobs, fresh=args.fresh)
+        if library.has_failures and not library.entries:
+            return 1  # an empty file must not replace the results of an earlier run
+        for output in outputs:
+            try:
+                if output in projects:
+                    library.say(f"{output}: {library.add_to(output)} files added")
+                    continue
+                written = write(library.documents(), output, options, library.open_source)
+            except RxnlensError as error:
+                library.fail(error)
+                continue
+            names = " … ".join(dict.fromkeys(map(str, written.paths[:1] + written.paths[-1:]))) or output
+            library.say(f"{names}: {written.reactions} reaction{'s' * (written.reactions != 1)}")
+            for warning in written.warnings:
+                library.say(f"  {warning}")
+        return int(library.has_failures)

@@ -1,0 +1,40 @@
+"""Keeping a paper's or a user's words from being taken for a format's own syntax."""
+
+import re
+import unicodedata
+
+_UNPRINTABLE = re.compile("[\0-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")  # XML forbids most of them
+_ASCII = str.maketrans({"−": "-", "–": "-", "—": "-", "′": "'", "’": "'", "°": "deg", "μ": "u", "ν": "v", "·": "."})
+
+
+def one_line(text: str) -> str:
+    return " ".join(_UNPRINTABLE.sub("", text).split())
+
+
+def joined_lines(text: str) -> str:
+    """Lines as one, with a semicolon where only the line break had kept two things apart."""
+    lines = [line for line in map(one_line, text.splitlines()) if line]
+    return " ".join([line if line[-1] in ",;:" else f"{line};" for line in lines[:-1]] + lines[-1:])
+
+
+def to_ascii(text: str) -> str:
+    if not text.isascii():
+        decomposed = unicodedata.normalize("NFKD", text).translate(_ASCII)
+        text = "".join(c for c in decomposed if not unicodedata.combining(c)).encode("ascii", "replace").decode()
+    return text
+
+
+def mdl_value(text: str) -> str:
+    """For a field of an SD file or RDfile, where `$` starts every keyword and a line break ends the value."""
+    return one_line(text).replace("$", "＄")
+
+
+def mdl_header(text: str) -> str:
+    """For one of the 80-column lines that head a molfile, which readers search for `M  END` and `$` keywords."""
+    return one_line(to_ascii(text)).replace("$", "?").lstrip("> ")[:80]
+
+
+def spreadsheet_cell(text: str) -> str:
+    """Excel computes a cell that starts with one of these signs, quoted or not."""
+    text = one_line(text)
+    return f"'{text}" if text.startswith(tuple("=+-@＝＋－＠")) else text
