@@ -90,7 +90,7 @@ def _add_counter_ion(sketch: Sketch, rng: random.Random) -> None:
     at = node.at + node.free_direction() * rng.uniform(1.3, 2.6)
     if sketch.has_room(at, 1.25):
         tokens = rng.choice(group_labels.COUNTER_IONS)
-        neutral = tokens[0][0] in "H2C" and tokens[0] != "Cl"
+        neutral = tokens[0][0] in "H2C·" and tokens[0] != "Cl"
         sketch.nodes.append(Node(at, tokens, charge=0 if neutral else 1 if tokens[0] in "Na K Li" else -1))
 
 

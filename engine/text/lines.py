@@ -1,0 +1,90 @@
+"""The line reader: a small CTC network that spells out one line of conditions, or one atom's label."""
+
+import string
+from dataclasses import dataclass
+
+import numpy as np
+
+from rxnlens.engine.resampling import resized
+from rxnlens.engine.runtime import Runtime
+
+ALPHABET = ["", " ", *string.digits, *string.ascii_letters, *string.punctuation, *"°·αβγδεηκλμνπσωΔÅ±×≡→≥≤‡†"]
+HEIGHT = 32
+FRAME = 2  # pixels of width for each of the network's answers
+GAP = 12  # between lines that are laid end to end
+WIDEST = 4096
+_LOOKALIKES = str.maketrans("−–—‐′’‘•∙⋅µº∼∆ΑΓ", "----'''···μ°~ΔAr")
+
+
+def typed(text: str) -> str:
+    """`text` as the reader spells it."""
+    return " ".join("".join(char for char in text.translate(_LOOKALIKES) if char in ALPHABET).split())
+
+
+def normalised(ink: np.ndarray) -> np.ndarray:
+    """A line with its margins, at the network's height and at full strength."""
+    width = min(WIDEST, max(8, 4 * round(ink.shape[1] * HEIGHT / ink.shape[0] / 4)))
+    line = resized(ink, (width, HEIGHT)).astype(np.float32)
+    return line / max(float(line.max()), 80.0)
+
+
+def laid_end_to_end(lines: list[np.ndarray]) -> tuple[np.ndarray, list[slice]]:
+    """One strip, so that lines of all widths take one pass with no padding, and each line's frames in it."""
+    strip = np.zeros((HEIGHT, GAP + sum(line.shape[1] + GAP for line in lines)), np.float32)
+    frames, x = [], GAP
+    for line in lines:
+        strip[:, x : x + line.shape[1]] = line
+        frames.append(slice(x // FRAME, (x + line.shape[1]) // FRAME))
+        x += line.shape[1] + GAP
+    return strip, frames
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    text: str
+    confidence: float
+
+
+def best_spelling(chances: np.ndarray) -> Line:
+    """The likeliest symbol of each frame, with repeats merged. The confidence is that of the weakest letter."""
+    best = chances.argmax(1)
+    starts = np.flatnonzero(np.diff(best, prepend=-1))
+    peaks = np.maximum.reduceat(chances.max(1), starts)[best[starts] > 1]
+    return Line(typed("".join(ALPHABET[index] for index in best[starts])), float(peaks.min()) if len(peaks) else 0.0)
+
+
+def spellings(chances: np.ndarray, count: int = 8) -> list[Line]:
+    """The likeliest spellings with their probabilities, by CTC prefix search."""
+    beams = {"": (1.0, 0.0)}  # the probability of each prefix, ending in a blank and ending in its last letter
+    for frame in chances:
+        symbols = [(ALPHABET[index], float(frame[index])) for index in np.flatnonzero(frame > 2e-3)]
+        grown: dict[str, tuple[float, float]] = {}
+        for text, (blank, letter) in beams.items():
+            for char, chance in symbols:
+                repeat = bool(char) and text.endswith(char)
+                steps = [(text + char, (blank if repeat else blank + letter) * chance), (text, letter * chance * repeat)]
+                for prefix, mass in steps:
+                    old = grown.get(prefix, (0.0, 0.0))
+                    grown[prefix] = (old[0], old[1] + mass) if char else (old[0] + mass, old[1])
+        beams = dict(sorted(grown.items(), key=lambda beam: -sum(beam[1]))[:count])
+    return [Line(text, sum(masses)) for text, masses in beams.items() if sum(masses) > 0]
+
+
+class LineReader:
+    def __init__(self, runtime: Runtime) -> None:
+        self._network = runtime.load("lines").require(ALPHABET)
+
+    def chances(self, crops: list[np.ndarray]) -> list[np.ndarray]:
+        """For each crop, margins included, the probability of each symbol in each frame."""
+        lines, found = [normalised(crop) for crop in crops], []
+        for first in range(0, len(lines), 24):
+            strip, frames = laid_end_to_end(lines[first : first + 24])
+            chances = np.exp(self._network(strip[None, None])[0][0])
+            found += [chances[span] for span in frames]
+        return found
+
+    def read(self, crops: list[np.ndarray]) -> list[Line]:
+        """Each crop is one line, cut tight to its ink."""
+        margins = [(max(1, round(len(crop) * 0.12)), max(1, round(len(crop) * 0.2))) for crop in crops]
+        padded = [np.pad(crop, ((y, y), (x, x))) for crop, (y, x) in zip(crops, margins, strict=True)]
+        return [best_spelling(chances) for chances in self.chances(padded)]
