@@ -115,8 +115,7 @@ def _signed(text: str, ports: tuple[Port, ...], drawn: int) -> Fragment | None:
 
 def _bare(text: str, ports: tuple[Port, ...], charge: int) -> Fragment | None:
     order = sum(port.order for port in ports)
-    is_users = any(entry.name == text for entry in groups.user_groups()[0])
-    if not is_users and (atom := _one_atom(text, ports, order, charge)):
+    if not (ports and text in groups.table()) and (atom := _one_atom(text, ports, order, charge)):
         return atom
     if not ports:
         return free_formula(text, charge)
