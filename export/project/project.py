@@ -14,6 +14,7 @@ from itertools import count
 from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING, Any, Self
 
+import msgspec
 import platformdirs
 from filelock import BaseFileLock, FileLock, Timeout
 
@@ -327,5 +328,5 @@ def _claim(path: Path) -> BaseFileLock:
 def _saving(path: Path) -> Iterator[None]:
     try:
         yield
-    except (OSError, sqlite3.Error) as error:
+    except (OSError, sqlite3.Error, msgspec.ValidationError) as error:
         raise ExportError(f"{path}: could not be saved: {getattr(error, 'strerror', None) or error}") from error
