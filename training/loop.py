@@ -4,7 +4,7 @@ import copy
 import random
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 from tqdm import tqdm
 
 Batch = dict[str, torch.Tensor]
+Batches = Callable[[random.Random], Iterator[Batch]]
 Losses = Callable[[Any, Batch], dict[str, torch.Tensor]]
 WARM_UP_STEPS = 100
 CHECKPOINT_SECONDS = 120
@@ -38,9 +39,13 @@ class Settings:
     workers: int = 0  # processes that draw; with none, the training process draws
     threads: int = 1
 
+    def share(self, part: float) -> "Settings":
+        """The same, for a stage that gets `part` of the time or steps."""
+        return replace(self, minutes=self.minutes * part, steps=self.steps and max(1, round(self.steps * part)))
+
 
 class _Stream(IterableDataset):
-    def __init__(self, batches: Callable[[random.Random], Iterator[Batch]], seed: str) -> None:
+    def __init__(self, batches: Batches, seed: str) -> None:
         self.batches, self.seed = batches, seed
 
     def __iter__(self) -> Iterator[Batch]:
@@ -88,7 +93,7 @@ def _follow(average: nn.Module, model: nn.Module, step: int) -> None:
 def fit(
     name: str,
     model: nn.Module,
-    batches: Callable[[random.Random], Iterator[Batch]],
+    batches: Batches,
     losses: Losses,
     settings: Settings,
     *,

@@ -102,4 +102,4 @@ def charge_place(node: Node, label: SetLabel | None, style: Style, rng: random.R
 
 def shortened(node: Node) -> Node:
     """The atom with a label that takes less room."""
-    return replace(node, tokens=(plain(node.tokens[0]).lstrip("([")[0].upper(),), hydrogens=0)
+    return replace(node, tokens=(next(filter(str.isalpha, plain(node.tokens[0]))).upper(),), hydrogens=0)

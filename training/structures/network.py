@@ -5,30 +5,11 @@ from torch import nn
 
 from rxnlens.engine.structures.pairs import ALONG, GEOMETRY_SIZE
 from rxnlens.engine.structures.vocabulary import ATOM_CLASSES, BOND_CLASSES, CHARGES, REVERSED
-from rxnlens.training.layers import Residual, convolution
+from rxnlens.training.structures.encoders import Swin, UNet
 
 ATOM_OUTPUTS = (len(ATOM_CLASSES), len(CHARGES), 4)
 HIDDEN = 160
-
-
-class UNet(nn.Module):
-    """Features at a quarter of the picture's size."""
-
-    def __init__(self, fine: int, middle: int, coarse: int, depth: int) -> None:
-        super().__init__()
-        self.fine = nn.Sequential(convolution(1, fine, 4, size=8), convolution(fine, fine))
-        self.middle = nn.Sequential(convolution(fine, middle, 2), Residual(middle))
-        self.coarse = nn.Sequential(convolution(middle, coarse, 2), *(Residual(coarse) for _ in range(depth)))
-        self.to_middle = nn.Sequential(nn.Conv2d(coarse, middle, 1), nn.Upsample(scale_factor=2))
-        self.middle_up = Residual(middle)
-        self.to_fine = nn.Sequential(nn.Conv2d(middle, fine, 1), nn.Upsample(scale_factor=2))
-        self.fine_up = Residual(fine)
-
-    def forward(self, ink: torch.Tensor) -> torch.Tensor:
-        fine = self.fine(ink)
-        middle = self.middle(fine)
-        middle = self.middle_up(middle + self.to_middle(self.coarse(middle)))
-        return self.fine_up(fine + self.to_fine(middle))
+TAPS = ("atom_cells", "atom_weights", "pair_cells", "pair_weights", "geometry")  # what the heads take of a batch
 
 
 class AtomFinder(nn.Module):
@@ -82,7 +63,7 @@ class GraphNamer(nn.Module):
 
 
 class GlobalReader(nn.Module):
-    def __init__(self, encoder: nn.Module, channels: int) -> None:
+    def __init__(self, encoder: UNet | Swin) -> None:
         super().__init__()
-        self.finder = AtomFinder(encoder, channels)
-        self.namer = GraphNamer(channels)
+        self.finder = AtomFinder(encoder, encoder.channels)
+        self.namer = GraphNamer(encoder.channels)

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator
+from dataclasses import replace
 
 import torch
 from torch.nn import functional
@@ -12,10 +13,10 @@ from rxnlens.training.drawing.molecules import MoleculePool
 from rxnlens.training.loop import Batch, Settings, fit
 from rxnlens.training.onnx_export import card, export, load_weights
 from rxnlens.training.structures.crops import batches
+from rxnlens.training.structures.encoders import preset
 from rxnlens.training.structures.examples import drawn_examples
-from rxnlens.training.structures.network import ATOM_OUTPUTS, GlobalReader, UNet
-
-TAPS = ("atom_cells", "atom_weights", "pair_cells", "pair_weights", "geometry")
+from rxnlens.training.structures.network import ATOM_OUTPUTS, TAPS, GlobalReader
+from rxnlens.training.structures.second_look import train_second_look
 
 
 def _mean(losses: torch.Tensor, count: torch.Tensor) -> torch.Tensor:
@@ -59,14 +60,16 @@ def write(model: GlobalReader, settings: Settings, steps: int) -> None:
 
 def train(settings: Settings) -> None:
     torch.manual_seed(settings.seed)
-    model, steps = GlobalReader(UNet(64, 96, 144, 2), 64), 0
+    size, pool = preset(settings.preset), MoleculePool(settings.molecules)
+    model, steps = GlobalReader(size.global_encoder()), 0
     if settings.start:
         load_weights(model.finder, settings.start / "atoms.onnx")
         steps = load_weights(model.namer, settings.start / "graph.onnx")
-    pool = MoleculePool(settings.molecules)
 
     def source(rng: random.Random) -> Iterator[Batch]:
-        return batches(drawn_examples(pool, rng), rng, 20)
+        return batches(drawn_examples(pool, rng), rng, size.batch)
 
-    model, steps = fit("structures", model, source, losses, settings, rate=2e-3, trained_steps=steps)
+    first_stage = settings.share(1 - size.second_stage)
+    model, steps = fit("structures", model, source, losses, first_stage, rate=size.rate, trained_steps=steps)
     write(model, settings, steps)
+    train_second_look(model, steps, source, size, replace(settings.share(size.second_stage), cooling=0.7))
