@@ -125,6 +125,7 @@ class Figure:
     pluses: tuple[Box, ...] = ()
     name: str = ""  # "Scheme 2"
     caption: str = ""
+    turns: int = 0  # quarter turns to the right that set it upright: 1 or 3 if it lies on its side
 
     def item(self, item_id: int) -> Item:
         return next(item for item in self.items if item.id == item_id)

@@ -1,5 +1,6 @@
 """Points and boxes. The origin is the top left corner, and y grows downwards."""
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -52,3 +53,14 @@ class Box(NamedTuple):
         """This box in another space, where our (0, 0) lies at `origin` and one of our units is `scale` long."""
         x, y = origin
         return Box(self.x0 * scale + x, self.y0 * scale + y, self.x1 * scale + x, self.y1 * scale + y)
+
+    def gaps(self, other: "Box") -> Point:
+        """The room between the boxes across and down; negative where they overlap on that axis."""
+        return max(self.x0, other.x0) - min(self.x1, other.x1), max(self.y0, other.y0) - min(self.y1, other.y1)
+
+    def distance(self, other: "Box") -> float:
+        return math.hypot(*(max(gap, 0) for gap in self.gaps(other)))
+
+    def share_in(self, other: "Box") -> float:
+        """How much of this box lies inside the other."""
+        return self.shared_area(other) / (self.area or 1)
