@@ -8,6 +8,7 @@ from PIL import Image
 
 from rxnlens.engine.geometry import Box
 
+STROKE = 70  # ink stronger than this is part of a stroke
 _WIDEST_STROKE = 11  # pixels; a pale patch wider than this is a highlight or a panel
 _DARKEST_PAPER = 110  # a patch darker than this is ink, however wide
 _FAINTEST_INK = 85  # a picture with nothing stronger is not stretched to full strength
@@ -48,6 +49,21 @@ def cut(ink: np.ndarray, box: Box) -> np.ndarray:
     """The whole pixels that `box` touches, as a view."""
     x0, y0 = max(math.floor(box.x0), 0), max(math.floor(box.y0), 0)
     return ink[y0 : max(math.ceil(box.y1), 0), x0 : max(math.ceil(box.x1), 0)]
+
+
+def blots(ink: np.ndarray, level: int = STROKE) -> np.ndarray:
+    """`x y width height pixels` of each patch of connected ink."""
+    return cv2.connectedComponentsWithStats((ink > level).view(np.uint8))[2][1:]
+
+
+def letter_height(ink: np.ndarray) -> float | None:
+    """Of a typical letter, if there are any."""
+    _, _, width, height, pixels = blots(ink, 110).T
+    is_letter = (height >= 5) & (width < 1.5 * height) & (width > 0.35 * height) & (pixels > 0.25 * width * height)
+    if is_letter.sum() < 2:
+        return None
+    # Each letter counts by its height, so that specks of dirt do not outvote the text.
+    return float(np.quantile(height[is_letter], 0.5, weights=height[is_letter], method="inverted_cdf"))
 
 
 def _paper(pixels: np.ndarray) -> np.ndarray:

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from rxnlens.engine.geometry import Box
+
 
 def length(path: np.ndarray) -> float:
     return float(np.hypot(*np.diff(path, axis=0).T).sum())
@@ -21,3 +23,8 @@ def unit(vector: np.ndarray) -> np.ndarray:
 def normal(vector: np.ndarray) -> np.ndarray:
     """A unit vector to the right of `vector`, as seen on the page."""
     return unit(np.array((-vector[1], vector[0])))
+
+
+def distances(points: np.ndarray, box: Box) -> np.ndarray:
+    """From each point to the box; 0 inside it."""
+    return np.hypot(*np.maximum(np.maximum(box[:2] - points, points - box[2:]), 0).T)

@@ -21,6 +21,8 @@ pymupdf.TOOLS.mupdf_display_errors(False)
 
 
 class PdfSource(Source):
+    in_points = True
+
     def __init__(self, path: Path, password: str | None = None) -> None:
         self.path = path
         with self._reading("the PDF"):

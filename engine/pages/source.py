@@ -30,6 +30,7 @@ class Source(ABC):
 
     path: Path
     page_count: int
+    in_points = False  # page space is in points, not pixels
     title = ""
     doi = ""
 

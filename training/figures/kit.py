@@ -24,7 +24,7 @@ _SMALL = """
     CBr CI CO CN CS C[Mg] CB(O)O CC=O C=CC C=CBr CC#C CC#CC C#C[Si] CC#N CN=C=O CC(C)=O CC(=O)Cl CC(=O)O CNC COC CC=CC
     CC=NC C=CC=O C=CCBr C1CO1 CC1CO1 C1CCNC1 C1CCOC1 BrCCBr OCCO CS(=O)(=O)Cl CP(C)C CP(=O)(O)O C[Si](C)(C)Cl CSSC NN
     C=C=CC c1ccccc1 Ic1ccccc1 C[Pd]Br C[Pd](P)(P)I C[Ni](N)(N)Cl C[Cu]C C=C[Rh](C)Cl N1CCN[Pd]1(C)Br P1CCP[Ni]1(C)Cl
-    c1ccc2c(c1)C=N[Rh]2(C)O C1C[Ru](Cl)(Cl)C1 O1CCO[B]1C C[Ir](P)(P)(Cl)([H])C CC(=O)[Pd]I C=C[Au]P C[Zn]Br""".split()
+    c1ccc2c(c1)C=N[Rh]2(C)O C1C[Ru](Cl)(Cl)C1 O1CCO[B]1C C[Ir](P)(P)(Cl)([H])C CC(=O)[Pd]I C=C[Au]P C[Zn]Br"""
 _SHELF = 40
 
 
@@ -89,7 +89,7 @@ class Kit:
 
     def _draw_molecule(self, most_atoms: int) -> Sprite:
         rng = self._rng
-        mol = self._pool.pick(rng, most_atoms) if most_atoms else Chem.MolFromSmiles(rng.choice(_SMALL))
+        mol = self._pool.pick(rng, most_atoms) if most_atoms else Chem.MolFromSmiles(rng.choice(_SMALL.split()))
         picture = depict(restyled(mol, rng), self._style, rng)
         x, y, width, height = cv2.boundingRect(picture.ink)
         if not picture.drawing.bonds or min(width, height) < 3:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -115,7 +116,7 @@ class Sheet:
 
     def direct(self, path: np.ndarray, width: float) -> None:
         cells, thickness = _cells(path).tolist(), max(round(width / STEP), 2)
-        for start, end in zip(cells, cells[1:], strict=False):
+        for start, end in pairwise(cells):
             angle = math.atan2(end[1] - start[1], end[0] - start[0])
             cv2.line(self.flow, start, end, angle, thickness, cv2.LINE_8, _SHIFT)
 

@@ -1,0 +1,152 @@
+"""Following the network's map of shafts from each tail to each head."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from scipy import ndimage, sparse
+from scipy.sparse.csgraph import dijkstra
+
+from rxnlens.engine.arrows.paths import length, resampled, unit
+from rxnlens.engine.boxes.detector import Sight
+from rxnlens.engine.boxes.strokes import Piece
+from rxnlens.engine.boxes.vocabulary import Area, Mark
+from rxnlens.engine.document import Arrow, ArrowKind
+
+_STEPS = [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
+_MOST_ENDS = 8  # a tangle with more heads or tails than this is no arrow
+
+
+def find_arrows(sight: Sight, pieces: list[Piece]) -> list[Arrow]:
+    """An arrow that forks or merges is one `Arrow` for each way through it; they share their ends exactly."""
+    inked = np.zeros(sight.flow.shape[:2], bool)
+    for piece in pieces:
+        if piece.family is Mark.ARROW:
+            inked[piece.cells] = True
+    shafts = inked | (sight.areas[Area.SHAFT] > 0.4) | (sight.areas[Area.HEAD] > 0.4)
+    labels = cv2.connectedComponents(shafts.view(np.uint8))[1]
+    arrows: list[Arrow] = []
+    for label, window in enumerate(ndimage.find_objects(labels), 1):
+        own = labels[window] == label
+        if max(own.shape) * sight.cell > 0.6 * sight.bond and (own & inked[window]).sum() > 3:
+            arrows += _Shape(sight, window, own, inked[window][own]).arrows()
+    return arrows
+
+
+@dataclass(frozen=True)
+class _Way:
+    tail: int
+    head: int
+    cells: np.ndarray
+
+
+class _Shape:
+    """One connected patch of shaft, as a graph of its cells."""
+
+    def __init__(self, sight: Sight, window: tuple[slice, slice], own: np.ndarray, inked: np.ndarray) -> None:
+        self.sight, self.inked = sight, inked
+        self.bond = sight.bond / sight.cell
+        rows, columns = np.nonzero(own)
+        self.points = np.stack((columns + window[1].start, rows + window[0].start), axis=1)
+        self.areas = sight.areas[(slice(None), *window)][:, own]
+        self.marks, self.flow = sight.marks[window][own], sight.flow[window][own]
+        index = np.full((own.shape[0] + 2, own.shape[1] + 2), -1)
+        index[1:-1, 1:-1][own] = np.arange(len(rows))
+        starts, ends, costs = [], [], []
+        for x, y in _STEPS:
+            start = np.flatnonzero(index[rows + 1 + y, columns + 1 + x] >= 0)
+            end = index[rows[start] + 1 + y, columns[start] + 1 + x]
+            starts.append(start)
+            ends.append(end)
+            # Dearer off the middle of the shaft, so that ways do not cut corners.
+            costs.append(np.hypot(x, y) * (2 - self.areas[Area.SHAFT, end]))
+        edges = np.concatenate(starts), np.concatenate(ends)
+        self.graph = sparse.csr_array((np.concatenate(costs), edges), shape=(len(rows),) * 2)
+
+    def arrows(self) -> Iterator[Arrow]:
+        heads, tails = self._peaks(Area.HEAD, 0.25), self._peaks(Area.TAIL, 0.25)
+        if max(len(heads), len(tails)) > _MOST_ENDS:
+            return
+        if self._share(np.arange(len(self.points)), Mark.EQUILIBRIUM) > 0.45:
+            one = self._farthest([0])
+            yield Arrow(self._path(self._way(self._farthest([one]), one).cells), ArrowKind.EQUILIBRIUM)
+            return
+        tails = [tail for tail in tails if all(self._apart(tail, head) > 0.5 * self.bond for head in heads)]
+        if not heads:
+            return
+        if not tails or self._apart_along([*heads, *tails]).max() > 1.5 * self.bond:
+            tails.append(self._farthest([*heads, *tails]))
+        ways = [way for tail in tails for head in heads if self._runs_forward(way := self._way(tail, head), heads)]
+        for way in self._uncrossed(ways):
+            yield Arrow(self._path(way.cells), self._kind(way))
+
+    def _peaks(self, area: Area, least: float) -> list[int]:
+        peaks: list[int] = []
+        for cell in sorted(np.flatnonzero(self.areas[area] > least), key=lambda cell: -self.areas[area, cell]):
+            if all(self._apart(cell, peak) > 0.75 * self.bond for peak in peaks):
+                peaks.append(int(cell))
+        return peaks
+
+    def _apart(self, one: int, other: int) -> float:
+        return float(np.hypot(*(self.points[one] - self.points[other])))
+
+    def _apart_along(self, ends: list[int]) -> np.ndarray:
+        """How far each cell is from the ways that join `ends`."""
+        covered = np.concatenate([self._way(ends[0], end).cells for end in ends])
+        return dijkstra(self.graph, indices=covered, min_only=True) / (2 - self.areas[Area.SHAFT].mean())
+
+    def _farthest(self, ends: list[int]) -> int:
+        return int(self._apart_along(ends).argmax())
+
+    def _way(self, tail: int, head: int) -> _Way:
+        before = dijkstra(self.graph, indices=tail, return_predecessors=True)[1]
+        cells = [head]
+        while cells[-1] != tail:
+            cells.append(before[cells[-1]])
+        return _Way(tail, head, np.array(cells[::-1]))
+
+    def _runs_forward(self, way: _Way, heads: list[int]) -> bool:
+        points = self.points[way.cells]
+        if len(points) < 5 or length(points) < 0.55 * self.bond:
+            return False
+        steps = points[4:] - points[:-4]
+        steps = steps / np.hypot(*steps.T)[:, None]
+        against = (steps * self.flow[way.cells[2:-2]]).sum(axis=1) < -0.4
+        if len(heads) == 1:
+            return against.mean() < 0.6
+        passed = any(np.hypot(*(points - self.points[head]).T).min() < 2 for head in heads if head != way.head)
+        turns_back = len(steps) > 5 and (steps[5:] * steps[:-5]).sum(axis=1).min() < -0.45
+        return against.sum() < max(0.7 * self.bond, 0.15 * len(steps)) and not passed and not turns_back
+
+    def _uncrossed(self, ways: list[_Way]) -> list[_Way]:
+        """Where two straight arrows cross, neither turns into the other."""
+        chords = [self.points[way.head] - self.points[way.tail] for way in ways]
+        straight = [
+            (way, unit(chord))
+            for way, chord in zip(ways, chords, strict=True)
+            if len(self._path(way.cells, tolerance=0.4 * self.bond)) == 2
+        ]
+        for one, first in straight:
+            for other, second in straight:
+                if one.tail != other.tail and one.head != other.head and abs(first @ second) < 0.85:
+                    return [way for way, _ in straight]
+        return ways
+
+    def _share(self, cells: np.ndarray, mark: Mark) -> float:
+        marks = self.marks[cells[self.inked[cells]]]
+        return float(marks[:, mark].sum() / max(marks[:, Mark.ARROW :].sum(), 1e-6))
+
+    def _kind(self, way: _Way) -> ArrowKind:
+        nearby = np.flatnonzero(dijkstra(self.graph, indices=way.cells, min_only=True) < self.bond)
+        if ((self.marks[nearby, Mark.CROSS] > 0.5) & self.inked[nearby]).sum() >= 5:
+            return ArrowKind.CROSSED
+        if self._share(nearby, Mark.RETROSYNTHESIS) > 0.5:
+            return ArrowKind.RETROSYNTHESIS
+        return ArrowKind.EQUILIBRIUM if self._share(nearby, Mark.EQUILIBRIUM) > 0.5 else ArrowKind.FORWARD
+
+    def _path(self, cells: np.ndarray, tolerance: float = 1.3) -> tuple[tuple[float, float], ...]:
+        points = self.points[cells].astype(np.float32)
+        corners = cv2.approxPolyDP(resampled(points, 1).astype(np.float32), tolerance, closed=False)[:, 0]
+        corners = np.array([points[0], *corners[1:-1], points[-1]])
+        return tuple((float(x), float(y)) for x, y in (corners + 0.5) * self.sight.cell)

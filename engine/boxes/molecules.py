@@ -1,0 +1,100 @@
+"""Gathering pieces of ink into molecules, so that each box is tight and holds whole strokes."""
+
+from collections import defaultdict
+
+import cv2
+import numpy as np
+
+from rxnlens.engine.boxes.detector import Sight
+from rxnlens.engine.boxes.strokes import Piece, box_of, commonest
+from rxnlens.engine.boxes.vocabulary import Area, Mark
+from rxnlens.engine.geometry import Box
+
+Group = list[Piece]
+
+
+def find_molecules(sight: Sight, pieces: list[Piece]) -> list[Group]:
+    """Pieces that looked like a molecule but make none are renamed as text."""
+    fragments = _fragments(sight, [piece for piece in pieces if piece.family is Mark.MOLECULE])
+    fragments = [part for fragment in fragments for part in _parted(sight, fragment)]
+    molecules, loose = _boxed(sight, fragments)
+    for fragment in sorted(loose, key=lambda fragment: -box_of(fragment).area):
+        box = box_of(fragment)
+        near = min(molecules, key=lambda molecule: _distance(fragment, molecule), default=None)
+        if near and _distance(fragment, near) < (0.3 if _has_bonds(sight, fragment) else 0.6) * sight.bond:
+            near += fragment
+        elif _has_bonds(sight, fragment) and max(box.width, box.height) > 1.6 * sight.bond:
+            molecules.append(fragment)
+        else:
+            for piece in fragment:
+                piece.family = Mark.TEXT
+    return molecules
+
+
+def _fragments(sight: Sight, pieces: list[Piece]) -> list[Group]:
+    """The pieces that the network's map of bodies joins."""
+    body = (sight.areas[Area.BODY] > 0.45).astype(np.uint8)
+    for piece in pieces:
+        body[piece.cells] = 1
+    labels = cv2.connectedComponents(body)[1]
+    groups = defaultdict(list)
+    for piece in pieces:
+        groups[commonest(labels, piece)].append(piece)
+    return list(groups.values())
+
+
+def _parted(sight: Sight, fragment: Group) -> list[Group]:
+    """Two molecules that all but touch are one fragment, which YOLO's boxes take apart."""
+    whole = box_of(fragment)
+    best = max((score for box, score in sight.boxes if box.iou(whole) > 0.75), default=0.0)
+    inside = [box for box, score in sight.boxes if score > max(0.5, best) and box.share_in(whole) > 0.8]
+    if len(inside) < 2 or Box.around(inside).iou(whole) < 0.7 or inside[0].iou(inside[1]) > 0.25:
+        return [fragment]
+    parts = defaultdict(list)
+    for piece in fragment:
+        parts[max(inside, key=lambda box: (piece.box.share_in(box), -piece.box.distance(box)))].append(piece)
+    return list(parts.values())
+
+
+def _boxed(sight: Sight, fragments: list[Group]) -> tuple[list[Group], list[Group]]:
+    """The fragments that YOLO's boxes hold together, such as a salt's ions, and those in no box."""
+    boxes = [box_of(fragment) for fragment in fragments]
+    claims = []
+    for box, score in sight.boxes:
+        roomy = box.grown(0.3 * sight.bond)
+        held = [n for n, own in enumerate(boxes) if own.share_in(roomy) > 0.6]
+        if held and (fit := Box.around(boxes[n] for n in held).iou(box)) > 0.5 and score > 0.25:
+            claims.append((score * fit, held))
+    molecules, free = [], set(range(len(fragments)))
+    for _, held in sorted(claims, reverse=True):
+        main = max(held, key=lambda n: boxes[n].area)
+        if main in free:
+            # A second large fragment that stands well apart is a neighbour, wherever the box ends.
+            own = [n for n in held if n in free and (n == main or _belongs(sight, fragments[n], fragments[main]))]
+            molecules.append([piece for n in own for piece in fragments[n]])
+            free -= set(own)
+    return molecules, [fragments[n] for n in sorted(free)]
+
+
+def _belongs(sight: Sight, fragment: Group, main: Group) -> bool:
+    box = box_of(fragment)
+    has_own_box = any(score > 0.5 and other.iou(box) > 0.7 for other, score in sight.boxes)
+    return not (has_own_box and _has_bonds(sight, fragment)) or _distance(fragment, main) < 0.3 * sight.bond
+
+
+def _has_bonds(sight: Sight, fragment: Group) -> bool:
+    return any(max(piece.box.width, piece.box.height) > 1.1 * sight.bond for piece in fragment)
+
+
+def _distance(one: Group, other: Group) -> float:
+    """Between the nearest strokes, where the boxes are near enough for that to matter."""
+    first, second = box_of(one), box_of(other)
+    if (apart := first.distance(second)) > min(first.height, first.width) + 20:
+        return apart
+    ours, theirs = (_outline(group) for group in (one, other))
+    return float(np.abs(ours[:, None] - theirs).min())
+
+
+def _outline(group: Group) -> np.ndarray:
+    points = np.concatenate([piece.x + 1j * piece.y for piece in group])
+    return points[:: len(points) // 400 + 1]

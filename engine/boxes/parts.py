@@ -1,0 +1,34 @@
+"""Everything that MolYOLO finds in a figure, snapped to the ink and not yet read."""
+
+from dataclasses import dataclass
+
+from rxnlens.engine.arrows.tracing import find_arrows
+from rxnlens.engine.boxes.detector import Sight
+from rxnlens.engine.boxes.molecules import Group, find_molecules
+from rxnlens.engine.boxes.strokes import pieces_of
+from rxnlens.engine.boxes.vocabulary import Mark
+from rxnlens.engine.document import Arrow
+from rxnlens.engine.geometry import Box
+from rxnlens.engine.text.blocks import TextRun, find_blocks
+
+
+@dataclass(frozen=True)
+class Parts:
+    molecules: list[Group]
+    blocks: list[list[TextRun]]
+    arrows: list[Arrow]
+    pluses: list[Box]
+
+
+def find_parts(sight: Sight) -> Parts:
+    pieces = pieces_of(sight)
+    molecules = find_molecules(sight, pieces)
+    pluses = []
+    for piece in pieces:
+        if piece.family is Mark.PLUS:
+            short, long = sorted((piece.box.width, piece.box.height))
+            if short > 0.6 * long and long > 0.18 * sight.bond:
+                pluses.append(piece.box)
+            else:
+                piece.family = Mark.TEXT
+    return Parts(molecules, find_blocks(sight, pieces), find_arrows(sight, pieces), pluses)

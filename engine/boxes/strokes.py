@@ -1,0 +1,94 @@
+"""A figure's ink in connected pieces, each named by the vote of the network's cells under it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from rxnlens.engine.boxes.detector import Sight
+from rxnlens.engine.boxes.vocabulary import Mark
+from rxnlens.engine.geometry import Box
+from rxnlens.engine.ink import STROKE, cut
+
+MOST_PIECES = 30_000  # a full page of small print has 8,000
+# Marks that differ only in detail vote together first.
+_FAMILIES = {
+    Mark.OTHER: (Mark.OTHER,),
+    Mark.MOLECULE: (Mark.MOLECULE,),
+    Mark.TEXT: (Mark.TEXT, Mark.IDENTIFIER),
+    Mark.PLUS: (Mark.PLUS,),
+    Mark.ARROW: (Mark.ARROW, Mark.EQUILIBRIUM, Mark.RETROSYNTHESIS, Mark.CROSS),
+}
+_MEMBERSHIP = np.array([[mark in members for members in _FAMILIES.values()] for mark in Mark], np.float32)
+
+
+@dataclass(eq=False)
+class Piece:
+    family: Mark
+    chances: np.ndarray  # of each Mark
+    x: np.ndarray  # of its pixels
+    y: np.ndarray
+    cells: tuple[np.ndarray, np.ndarray]  # the row and the column under each pixel
+    box: Box
+
+
+def pieces_of(sight: Sight) -> list[Piece]:
+    count, blots = cv2.connectedComponents((sight.ink > STROKE).view(np.uint8))
+    if not 1 < count <= MOST_PIECES:
+        return []
+    y, x = np.divmod(np.flatnonzero(blots), blots.shape[1])
+    blot = blots[y, x]
+    rows, columns = (((along + 0.5) / sight.cell).astype(np.int32) for along in (y, x))
+    chances = sight.marks[rows, columns]
+    family = _families(chances @ _MEMBERSHIP, blot, count, sight.bond)
+    key = blot * len(_FAMILIES) + family
+    order = np.argsort(key, kind="stable")
+    pieces = []
+    for own in np.split(order, np.flatnonzero(np.diff(key[order])) + 1):
+        if len(own) > (sight.bond / 28) ** 2:
+            xs, ys = x[own], y[own]
+            box = Box(int(xs.min()), int(ys[0]), int(xs.max()) + 1, int(ys[-1]) + 1)
+            name = list(_FAMILIES)[family[own[0]]]
+            pieces.append(Piece(name, chances[own].mean(axis=0), xs, ys, (rows[own], columns[own]), box))
+    return pieces
+
+
+def _families(chances: np.ndarray, blot: np.ndarray, count: int, bond: float) -> np.ndarray:
+    """Each pixel goes with its blot's majority, unless a large part is surely something else that touches it."""
+
+    def per_blot(values: np.ndarray) -> np.ndarray:
+        return np.stack([np.bincount(blot, column, count) for column in values.T], axis=1)
+
+    votes = per_blot(chances)
+    allowed = per_blot(chances > 0.85) > 0.07 * bond**2
+    allowed[np.arange(count), votes.argmax(axis=1)] = True
+    shares = votes / votes.sum(axis=1, keepdims=True).clip(min=1e-6)
+    return (chances + np.where(allowed, 0.5 * shares, -9)[blot]).argmax(axis=1)
+
+
+def box_of(pieces: Sequence[Piece]) -> Box:
+    return Box.around(piece.box for piece in pieces)
+
+
+def chance_of(pieces: Sequence[Piece], mark: Mark) -> float:
+    return float(np.average([piece.chances[mark] for piece in pieces], weights=[len(piece.x) for piece in pieces]))
+
+
+def commonest(labels: np.ndarray, piece: Piece) -> int:
+    """The label, other than 0, of most cells under the piece; 0 if there is none."""
+    counts = np.bincount(labels[piece.cells])
+    counts[0] = 0
+    return int(counts.argmax())
+
+
+def picture_of(pieces: Sequence[Piece], ink: np.ndarray) -> np.ndarray:
+    """The pieces' box without any neighbour's strokes. Faint ink that belongs to nobody stays."""
+    box = box_of(pieces)
+    crop = cut(ink, box).copy()
+    own = np.zeros_like(crop)
+    for piece in pieces:
+        own[piece.y - int(box.y0), piece.x - int(box.x0)] = 1
+    foreign = cv2.dilate((crop > STROKE).view(np.uint8) - own, np.ones((5, 5), np.uint8))
+    crop[(foreign > 0) & (own == 0)] = 0
+    return crop

@@ -1,0 +1,43 @@
+"""A quick first look at a page, which says where figures may be."""
+
+import math
+
+from rxnlens.engine.geometry import Box
+from rxnlens.engine.ink import letter_height, to_ink
+from rxnlens.engine.pages.regions import Region, find_regions, may_hold_figures, printed_prose, stated_prose
+from rxnlens.engine.pages.source import Source
+from rxnlens.engine.resampling import scaled
+
+_SCALE = 1.5  # pixels to a point
+_MOST_PIXELS = 4_000_000
+_LETTER = 5.8  # points: the typical height of a letter of body text
+_LEAST_PROSE = 110  # points of paragraphs, one under another, that make a picture a page
+
+
+def survey(source: Source, page: int) -> list[Region]:
+    whole = Box(0, 0, *source.page_size(page))
+    content = source.content(page)
+    if content is None:
+        return _survey_picture(source, page, whole)
+    if not may_hold_figures(content):
+        return []
+    scale = min(_SCALE, math.sqrt(_MOST_PIXELS / max(whole.area, 1)))
+    ink = to_ink(source.render(page, scale))
+    prose = stated_prose(content.lines, whole)
+    if sum(len(paragraph.lines) for paragraph in prose) < 6:
+        prose += printed_prose(ink, scale)
+    return find_regions(ink, scale, prose)
+
+
+def _survey_picture(source: Source, page: int, whole: Box) -> list[Region]:
+    """A picture is one figure, unless it shows a page of prose."""
+    scale = min(1, math.sqrt(2 * _MOST_PIXELS / whole.area))
+    ink = to_ink(source.render(page, scale))
+    point = (letter_height(ink) or math.inf) / _LETTER
+    if ink.shape[0] / point > 2 * _LEAST_PROSE:
+        fine = min(_SCALE, point)
+        ink = scaled(ink, fine / point)
+        prose = printed_prose(ink, fine)
+        if sum(paragraph.box.height for paragraph in prose) > _LEAST_PROSE:
+            return [Region(region.box.mapped(point / scale)) for region in find_regions(ink, fine, prose)]
+    return [Region(whole)]

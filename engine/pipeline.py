@@ -1,0 +1,107 @@
+"""The way from a file to its reactions: pages, figures, boxes, structures and text, roles, meaning."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from rxnlens.engine.boxes.detector import Detector, Sight
+from rxnlens.engine.boxes.items import ItemReader, numbered
+from rxnlens.engine.boxes.parts import Parts, find_parts
+from rxnlens.engine.document import Document, Figure, Item, Kind
+from rxnlens.engine.geometry import Box
+from rxnlens.engine.ink import to_ink
+from rxnlens.engine.pages.frame import Frame
+from rxnlens.engine.pages.source import Source, open_source
+from rxnlens.engine.pages.survey import survey
+from rxnlens.engine.reactions.layout import parse_layout
+from rxnlens.engine.runtime import Runtime
+from rxnlens.engine.structures.reader import StructureReader
+from rxnlens.engine.text.lines import LineReader
+
+_PDF_SCALE = 300 / 72
+_PDF_BOND = 10.5  # points: the usual length of a bond in print
+_FINE_BOND = 32  # pixels: from here on, a larger picture of a bond shows nothing new
+_MOST_PIXELS = 16_000_000  # in the picture of one figure
+
+
+class Engine:
+    """Reads files. Each network is loaded when it is first needed."""
+
+    def __init__(self, runtime: Runtime | None = None) -> None:
+        self.runtime = runtime or Runtime()
+
+    @cached_property
+    def _detector(self) -> Detector:
+        return Detector(self.runtime)
+
+    @cached_property
+    def _reader(self) -> ItemReader:
+        return ItemReader(StructureReader(self.runtime), LineReader(self.runtime))
+
+    def extract(self, path: str | Path, progress: Callable[[int, int], None] | None = None) -> Document:
+        """`progress` is told how many pages are done, and how many there are."""
+        with open_source(path) as source:
+            figures: list[Figure] = []
+            for page in range(1, source.page_count + 1):
+                figures += self.read_page(source, page)
+                if progress:
+                    progress(page, source.page_count)
+            return Document(str(path), source.page_count, tuple(figures), source.title, source.doi)
+
+    def read_page(self, source: Source, page: int) -> tuple[Figure, ...]:
+        """The figures that hold chemistry."""
+        figures = []
+        for region in survey(source, page):
+            sight, frame = self._look(source, page, region.box)
+            parts = find_parts(sight) if sight.has_molecules or not source.in_points else None
+            if parts and (parts.molecules or parts.arrows):
+                figure = Figure(page, region.box, name=region.name, caption=region.caption)
+                figures.append(self._read(figure, sight, frame, parts))
+        return tuple(f for f in figures if f.reactions or any(item.kind is Kind.MOLECULE for item in f.items))
+
+    def read_region(self, source: Source, page: int, box: Box) -> Figure:
+        sight, frame = self._look(source, page, box)
+        return self._read(Figure(page, box), sight, frame, find_parts(sight))
+
+    def read_item(self, source: Source, page: int, item: Item) -> Item:
+        """Reads all the ink in the item's box as its kind says, whatever the detector takes it for."""
+        sight, frame = self._look(source, page, item.box)
+        if item.kind is Kind.MOLECULE:
+            whole = Box(0, 0, *sight.ink.shape[::-1])
+            read = frame.item(replace(item, box=whole, structure=self._reader.structure(sight.ink, whole)))
+            return replace(item, text="", structure=read.structure)
+        return replace(item, text=self._reader.all_as_text(sight), structure=None)
+
+    def parse(self, figure: Figure) -> Figure:
+        """Finds the reactions anew from the figure's items, arrows and plus signs."""
+        upright = Frame(Box(0, 0, 0, 0), 1, -figure.turns % 4).figure(figure) if figure.turns else figure
+        reactions = parse_layout(upright)
+        if figure.turns:
+            back = Frame(Box(0, 0, 0, 0), 1, figure.turns)
+            reactions = tuple(replace(each, arrow=each.arrow and back.arrow(each.arrow)) for each in reactions)
+        return replace(figure, reactions=reactions)
+
+    def _look(self, source: Source, page: int, box: Box) -> tuple[Sight, Frame]:
+        """Shows the detector the box, upright and at a resolution that suits its bonds."""
+        most = math.sqrt(_MOST_PIXELS / max(box.area, 1))
+        scale = min(_PDF_SCALE if source.in_points else 1, most)
+        ink = to_ink(source.render(page, scale, box))
+        sight = self._detector.look(ink, _PDF_BOND * scale if source.in_points else None)
+        if turns := sight.quarter_turns():
+            sight = self._detector.look(np.ascontiguousarray(np.rot90(ink, -turns)), sight.bond)
+        finer = min(scale * _FINE_BOND / sight.bond, 3 * scale, most)
+        if finer > 1.35 * scale and sight.has_molecules:
+            ink = np.ascontiguousarray(np.rot90(to_ink(source.render(page, finer, box)), -turns))
+            sight, scale = sight.enlarged(ink, finer / scale), finer
+        return sight, Frame(box, scale, turns)
+
+    def _read(self, figure: Figure, sight: Sight, frame: Frame, parts: Parts) -> Figure:
+        items = numbered(self._reader.items(sight, parts))
+        upright = replace(
+            figure, items=items, arrows=tuple(parts.arrows), pluses=tuple(parts.pluses), turns=frame.turns
+        )
+        return self.parse(frame.figure(upright))

@@ -1,0 +1,33 @@
+"""How much of a scaffold two molecules share, which settles what the layout leaves in doubt."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+
+from rdkit import Chem, rdBase
+from rdkit.Chem import rdFingerprintGenerator
+
+from rxnlens.engine.document import Item
+
+RELATED = 0.5
+
+
+def kinship(ones: Iterable[Item], others: Iterable[Item]) -> float | None:
+    """The share of the smaller molecule's short paths that the other has too, for the closest pair; None if unread."""
+    left, right = ([paths for item in side if (paths := _paths(item))] for side in (ones, others))
+    shares = [(one & other).total() / max(min(one.total(), other.total()), 12) for one in left for other in right]
+    return max(shares, default=None)
+
+
+def _paths(item: Item) -> Counter[int]:
+    return _paths_of(item.structure.smiles) if item.structure else Counter()
+
+
+@lru_cache(maxsize=1024)
+def _paths_of(smiles: str) -> Counter[int]:
+    with rdBase.BlockLogs():
+        mol = Chem.MolFromSmiles(smiles)
+    if mol is None:
+        return Counter()
+    generator = rdFingerprintGenerator.GetRDKitFPGenerator(minPath=2, maxPath=3, numBitsPerFeature=1)
+    return Counter(generator.GetSparseCountFingerprint(mol).GetNonzeroElements())

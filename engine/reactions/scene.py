@@ -1,0 +1,55 @@
+"""A figure measured in bond lengths, so that the parser's rules hold at any size."""
+
+import math
+import re
+from dataclasses import replace
+from statistics import median
+
+from rxnlens.engine.document import Figure, Item, Kind
+
+_NO_SPECIES = re.compile(r"^\W*(or|and|then|vs\.?|via|(?i:scheme|figure|fig\.|table|entry|-?continued)\b.*)?\W*$")
+_FORMULA = re.compile(r"(?=.*[A-Z][a-z]?\)?\d)(?=.*[A-Z].*[A-Z])(?!.*[A-Za-z][a-z]{5})(?!.*\d{3})(?!.*[A-Z]{7})\S{3,}")
+
+
+def bond_length(figure: Figure) -> float:
+    """From the structures if they were read, else from the height of the text."""
+    drawings = [item.structure.drawing for item in figure.items if item.structure and item.structure.drawing]
+    ends = [(each.atoms[bond.begin], each.atoms[bond.end]) for each in drawings for bond in each.bonds]
+    lengths = [math.hypot(one.x - other.x, one.y - other.y) for one, other in ends]
+    if len(lengths) < 5:
+        texts = [item for item in figure.items if item.kind is not Kind.MOLECULE]
+        lengths = [1.6 * item.box.height / (item.text.count("\n") + 1) for item in texts]
+    return median(lengths or [math.sqrt(item.box.area) / 4 for item in figure.items] or [1.0]) or 1.0
+
+
+class Scene:
+    def __init__(self, figure: Figure) -> None:
+        self.bond = bond_length(figure)
+        self.items = [replace(item, box=item.box.mapped(1 / self.bond)) for item in figure.items]
+        self.pluses = [box.mapped(1 / self.bond) for box in figure.pluses]
+        self.molecules = [item for item in self.items if item.kind is Kind.MOLECULE]
+        self.texts = [item for item in self.items if item.kind is not Kind.MOLECULE]
+        self.owners: dict[int, Item] = {}  # the molecule that each label stands under
+        for text in sorted(self.texts, key=lambda text: text.box.y0):
+            if owner := self._owner(text):
+                self.owners[text.id] = owner
+
+    def _owner(self, text: Item) -> Item | None:
+        x, y = text.box.centre
+        bearers = [(item.box, item, 1.7) for item in self.molecules]
+        bearers += [(item.box, self.owners[item.id], 0.6) for item in self.texts if item.id in self.owners]
+        under = [
+            (box.distance(text.box) + 0.1 * abs(x - box.centre[0]), owner)
+            for box, owner, reach in bearers
+            if box.x0 - 0.5 < x < box.x1 + 0.5 and y > box.centre[1] and box.distance(text.box) < reach
+        ]
+        return min(under, key=lambda pair: pair[0])[1] if under else None
+
+
+def may_be_species(item: Item) -> bool:
+    return item.kind is Kind.MOLECULE or not item.text or not _NO_SPECIES.match(item.text)
+
+
+def is_chemical(item: Item) -> bool:
+    """A molecule or a formula, as opposed to the words in a flow chart."""
+    return item.kind is Kind.MOLECULE or bool(_FORMULA.fullmatch(item.text.partition("\n")[0].replace(" ", "")))

@@ -1,0 +1,90 @@
+"""Gathering letters into lines, and lines into blocks."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from rxnlens.engine.boxes.detector import Sight
+from rxnlens.engine.boxes.strokes import Piece, box_of, commonest, picture_of
+from rxnlens.engine.boxes.vocabulary import Area, Mark
+from rxnlens.engine.geometry import Box
+from rxnlens.engine.ink import STROKE
+
+
+@dataclass(eq=False)
+class TextRun:
+    """One line of text, not yet read."""
+
+    pieces: list[Piece]
+    angle: float = 0.0  # in which it runs, clockwise from level
+
+    @property
+    def box(self) -> Box:
+        return box_of(self.pieces)
+
+    def picture(self, ink: np.ndarray) -> np.ndarray:
+        """Level, and cut tight."""
+        crop = picture_of(self.pieces, ink)
+        if not self.angle:
+            return crop
+        side = math.ceil(math.hypot(*crop.shape))
+        turn = cv2.getRotationMatrix2D((crop.shape[1] / 2, crop.shape[0] / 2), math.degrees(self.angle), 1)
+        turn[:, 2] += (side - np.array(crop.shape[::-1])) / 2
+        level = cv2.warpAffine(crop, turn, (side, side))
+        x, y, width, height = cv2.boundingRect((level > STROKE).view(np.uint8))
+        return level[y : y + height, x : x + width] if width else crop
+
+
+def find_blocks(sight: Sight, pieces: list[Piece]) -> list[list[TextRun]]:
+    """Each block's lines, from the top."""
+    runs = _joined(_runs(sight, [piece for piece in pieces if piece.family is Mark.TEXT]))
+    labels = cv2.connectedComponents((sight.areas[Area.BLOCK] > 0.5).view(np.uint8), connectivity=4)[1]
+    blocks = defaultdict(list)
+    for n, run in enumerate(runs):
+        if max(run.box.width, run.box.height) > 0.22 * sight.bond:
+            blocks[commonest(labels, max(run.pieces, key=lambda piece: len(piece.x))) or -n - 1].append(run)
+    return [sorted(block, key=lambda run: run.box.centre[::-1]) for block in blocks.values()]
+
+
+def _runs(sight: Sight, letters: list[Piece]) -> list[TextRun]:
+    """Each letter goes to the nearest middle band of a line."""
+    bands = sight.areas[Area.LINE] > 0.5
+    if not bands.any():
+        return [TextRun([letter]) for letter in letters]
+    labels = cv2.connectedComponents(bands.view(np.uint8), connectivity=4)[1]
+    away, nearest = cv2.distanceTransformWithLabels((~bands).view(np.uint8), cv2.DIST_L2, 3, labelType=1)
+    reach = np.where(away * sight.cell < 0.45 * sight.bond, labels[bands][nearest - 1], 0)
+    groups = defaultdict(list)
+    for n, letter in enumerate(letters):
+        groups[commonest(reach, letter) or -n - 1].append(letter)
+    return [TextRun(group, _angle(sight, group)) for group in groups.values()]
+
+
+def _angle(sight: Sight, letters: list[Piece]) -> float:
+    flow = np.concatenate([sight.flow[letter.cells] for letter in letters]).mean(axis=0)
+    if abs(flow[1]) < 0.3 or len(letters) < 2:
+        return 0.0
+    points = np.concatenate([np.stack((letter.x, letter.y), axis=1) for letter in letters])
+    axis = np.linalg.eigh(np.cov(points.T))[1][:, 1]
+    x, y = axis * np.sign(axis @ flow)
+    return math.atan2(y, x) if abs(y) > 0.25 else 0.0
+
+
+def _joined(runs: list[TextRun]) -> list[TextRun]:
+    """Mends lines whose band broke at a space, a sign or a raised letter."""
+    joined: list[tuple[TextRun, Box]] = []
+    for run in sorted(runs, key=lambda run: run.box.x0):
+        box = run.box
+        for n, (earlier, before) in enumerate(joined):
+            across, down = before.gaps(box)
+            low, high = sorted((before.height, box.height))
+            if across < 0.55 * high and -down > 0.6 * low and not run.angle and not earlier.angle:
+                earlier.pieces += run.pieces
+                joined[n] = earlier, Box.around((before, box))
+                break
+        else:
+            joined.append((run, box))
+    return [run for run, _ in joined]
