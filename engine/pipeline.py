@@ -14,12 +14,15 @@ from rxnlens.engine.boxes.parts import Parts, find_parts
 from rxnlens.engine.document import Document, Figure, Item, Kind
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.ink import to_ink
+from rxnlens.engine.pages.captions import printed_caption
 from rxnlens.engine.pages.frame import Frame
 from rxnlens.engine.pages.source import Source, open_source
-from rxnlens.engine.pages.survey import survey
+from rxnlens.engine.pages.survey import Region, survey
+from rxnlens.engine.reactions.continuation import continued
 from rxnlens.engine.reactions.layout import parse_layout
 from rxnlens.engine.runtime import Runtime
 from rxnlens.engine.structures.reader import StructureReader
+from rxnlens.engine.text.layer import with_stated_text
 from rxnlens.engine.text.lines import LineReader
 
 _PDF_SCALE = 300 / 72
@@ -50,7 +53,7 @@ class Engine:
                 figures += self.read_page(source, page)
                 if progress:
                     progress(page, source.page_count)
-            return Document(str(path), source.page_count, tuple(figures), source.title, source.doi)
+            return Document(str(path), source.page_count, continued(figures), source.title, source.doi)
 
     def read_page(self, source: Source, page: int) -> tuple[Figure, ...]:
         """The figures that hold chemistry."""
@@ -59,13 +62,12 @@ class Engine:
             sight, frame = self._look(source, page, region.box)
             parts = find_parts(sight) if sight.has_molecules or not source.in_points else None
             if parts and (parts.molecules or parts.arrows):
-                figure = Figure(page, region.box, name=region.name, caption=region.caption)
-                figures.append(self._read(figure, sight, frame, parts))
-        return tuple(f for f in figures if f.reactions or any(item.kind is Kind.MOLECULE for item in f.items))
+                figures.append(self._read(page, region, sight, frame, parts))
+        return continued([f for f in figures if f.reactions or any(item.kind is Kind.MOLECULE for item in f.items)])
 
     def read_region(self, source: Source, page: int, box: Box) -> Figure:
         sight, frame = self._look(source, page, box)
-        return self._read(Figure(page, box), sight, frame, find_parts(sight))
+        return self._read(page, Region(box), sight, frame, find_parts(sight))
 
     def read_item(self, source: Source, page: int, item: Item) -> Item:
         """Reads all the ink in the item's box as its kind says, whatever the detector takes it for."""
@@ -99,9 +101,11 @@ class Engine:
             sight, scale = sight.enlarged(ink, finer / scale), finer
         return sight, Frame(box, scale, turns)
 
-    def _read(self, figure: Figure, sight: Sight, frame: Frame, parts: Parts) -> Figure:
+    def _read(self, page: int, region: Region, sight: Sight, frame: Frame, parts: Parts) -> Figure:
         items = numbered(self._reader.items(sight, parts))
-        upright = replace(
-            figure, items=items, arrows=tuple(parts.arrows), pluses=tuple(parts.pluses), turns=frame.turns
+        name, caption = (region.name, region.caption) if region.name else printed_caption(items)
+        upright = Figure(
+            page, region.box, items, (), tuple(parts.arrows), tuple(parts.pluses), name, caption, frame.turns
         )
-        return self.parse(frame.figure(upright))
+        figure = frame.figure(upright)
+        return self.parse(replace(figure, items=tuple(with_stated_text(item, region.text) for item in figure.items)))

@@ -1,19 +1,14 @@
 """Finding the figures on a page: drawn ink, gathered into boxes that no prose or caption runs through."""
 
-import re
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.ink import blots, cut
-from rxnlens.engine.pages.content import PageContent, TextLine
+from rxnlens.engine.pages.prose import Paragraph
 
-CAPTION = re.compile(r"\s*((?:Scheme|Figure|Fig\.?|Table|Chart)\s*S?\d+[a-z]?)\b\s*[.:|]?\s*", re.IGNORECASE)
-_FOOTNOTE = re.compile(r"\W*[a*]\W|\W*a?\s*(Reagents|Reactions?|Conditions|Standard|General|Unless|All|Yields?)\b")
 # Lengths are in points.
 _DRAWN = 13  # a blot this long and half as wide is no letter
 _REACH = 48  # the widest blank inside a figure
@@ -21,67 +16,7 @@ _GUTTER = 26  # added to a gap that runs down the middle of the page, so that ea
 _MOST_BLOBS = 1500
 
 
-@dataclass(frozen=True)
-class Region:
-    box: Box
-    name: str = ""
-    caption: str = ""
-
-
-@dataclass(frozen=True)
-class Paragraph:
-    lines: tuple[Box, ...]
-    text: str = ""
-
-    @property
-    def box(self) -> Box:
-        return Box.around(self.lines)
-
-
-def may_hold_figures(content: PageContent) -> bool:
-    pictures = [box for box in content.pictures if min(box.width, box.height) > 20 or box.width > 100]
-    return bool(pictures) or sum(min(box.width, box.height) > 2 for box in content.paths) >= 3
-
-
-def stated_prose(lines: Sequence[TextLine], page: Box) -> list[Paragraph]:
-    """The paragraphs, captions and running heads of a text layer."""
-    blocks = defaultdict(list)
-    for line in lines:
-        if line.is_visible and line.text.strip():
-            blocks[line.block].append(line)
-    inner = Box(page.x1 * 0.06, page.y1 * 0.055, page.x1 * 0.94, page.y1 * 0.945)
-    found = []
-    for block in blocks.values():
-        text = " ".join(" ".join(line.text for line in block).split())
-        paragraph = Paragraph(tuple(line.box for line in block), text)
-        words = len(re.findall(r"\b[A-Za-z][a-z]{2,}\b", text))
-        is_wordy = words >= 8 and words > 0.25 * len(text.split()) and max(len(line.text) for line in block) > 35
-        if is_wordy or CAPTION.match(text) or not inner.contains(paragraph.box.centre):
-            found.append(paragraph)
-    return found
-
-
-def printed_prose(ink: np.ndarray, scale: float) -> list[Paragraph]:
-    """The paragraphs of a page that has no text layer: runs of long, dense, evenly spaced lines."""
-    smeared = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((1, round(9 * scale) | 1), np.uint8))
-    rows = [
-        Box(x, y, x + width, y + height).mapped(1 / scale)
-        for x, y, width, height, pixels in blots(smeared, 110).tolist()
-        if width > 150 * scale and height > 4.5 * scale and pixels > 0.42 * width * height
-    ]
-    paragraphs: list[list[Box]] = []
-    for row in sorted(rows, key=lambda row: row.y0):
-        above = next(
-            (lines for lines in paragraphs if row.gaps(lines[-1])[0] < -100 and row.gaps(lines[-1])[1] < 7), None
-        )
-        if above:
-            above.append(row)
-        else:
-            paragraphs.append([row])
-    return [Paragraph(tuple(lines)) for lines in paragraphs if Box.around(lines).height > 26]
-
-
-def find_regions(ink: np.ndarray, scale: float, prose: Sequence[Paragraph]) -> list[Region]:
+def find_regions(ink: np.ndarray, scale: float, prose: Sequence[Paragraph]) -> list[Box]:
     """`ink` shows the page at `scale` pixels to a point. The regions are in points and in reading order."""
     ink, walls = ink.copy(), [line for paragraph in prose for line in paragraph.lines]
     for wall in walls:
@@ -94,8 +29,7 @@ def find_regions(ink: np.ndarray, scale: float, prose: Sequence[Paragraph]) -> l
     boxes = [box for box in _gathered(blobs, cores, middle) if any(box.contains(seed.centre) for seed in seeds)]
     boxes = [box for box in boxes if not any(box.share_in(other) > 0.9 and other.area > box.area for other in boxes)]
     boxes = [box for box in boxes if box.width > 25 and box.height > 15]
-    boxes.sort(key=lambda box: (box.x0 > middle - 20, box.y0))
-    return [_captioned(box, prose) for box in boxes]
+    return sorted(boxes, key=lambda box: (box.x0 > middle - 20, box.y0))
 
 
 def _blobs(ink: np.ndarray, scale: float, walls: np.ndarray) -> tuple[list[Box], list[Box]]:
@@ -137,22 +71,3 @@ def _gathered(blobs: list[Box], walls: np.ndarray, middle: float) -> list[Box]:
 def _crosses(box: Box, walls: np.ndarray) -> bool:
     shared = np.minimum(walls[:, 2:], box[2:]) - np.maximum(walls[:, :2], box[:2])
     return bool(((shared[:, 0] > 4) & (shared[:, 1] > 0)).any())
-
-
-def _captioned(box: Box, prose: Sequence[Paragraph]) -> Region:
-    """Schemes are captioned below and tables above, as a rule; a table's footnotes hold its conditions."""
-
-    def remoteness(paragraph: Paragraph) -> float:
-        is_above, is_table = paragraph.box.centre[1] < box.y0, paragraph.text.lower().startswith("table")
-        across, down = paragraph.box.gaps(box)
-        return max(down, 0) + 0.25 * max(across, 0) + 25 * (is_above != is_table) + 40 * (across > 0 and down < 0)
-
-    caption = min((each for each in prose if CAPTION.match(each.text)), key=remoteness, default=None)
-    name, texts = "", []
-    if caption and remoteness(caption) < 60 and (match := CAPTION.match(caption.text)):
-        name, texts = match[1], [caption.text[match.end() :]]
-    for paragraph in prose:
-        across, down = paragraph.box.gaps(box)
-        if across < 0 and down < 25 and paragraph.box.y0 > box.centre[1] and _FOOTNOTE.match(paragraph.text):
-            texts.append(paragraph.text)
-    return Region(box.grown(3), name, " ".join(texts).strip())

@@ -1,10 +1,14 @@
 """A quick first look at a page, which says where figures may be."""
 
 import math
+from dataclasses import dataclass
 
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.ink import letter_height, to_ink
-from rxnlens.engine.pages.regions import Region, find_regions, may_hold_figures, printed_prose, stated_prose
+from rxnlens.engine.pages.captions import stated_caption
+from rxnlens.engine.pages.content import PageContent, TextLine
+from rxnlens.engine.pages.prose import printed_prose, stated_prose
+from rxnlens.engine.pages.regions import find_regions
 from rxnlens.engine.pages.source import Source
 from rxnlens.engine.resampling import scaled
 
@@ -14,19 +18,39 @@ _LETTER = 5.8  # points: the typical height of a letter of body text
 _LEAST_PROSE = 110  # points of paragraphs, one under another, that make a picture a page
 
 
+@dataclass(frozen=True)
+class Region:
+    box: Box
+    name: str = ""
+    caption: str = ""
+    text: tuple[TextLine, ...] = ()  # the text layer inside the box
+
+
 def survey(source: Source, page: int) -> list[Region]:
     whole = Box(0, 0, *source.page_size(page))
     content = source.content(page)
     if content is None:
         return _survey_picture(source, page, whole)
-    if not may_hold_figures(content):
+    if not _may_hold_figures(content):
         return []
     scale = min(_SCALE, math.sqrt(_MOST_PIXELS / max(whole.area, 1)))
     ink = to_ink(source.render(page, scale))
     prose = stated_prose(content.lines, whole)
     if sum(len(paragraph.lines) for paragraph in prose) < 6:
         prose += printed_prose(ink, scale)
-    return find_regions(ink, scale, prose)
+    return [
+        Region(
+            box.grown(3),
+            *stated_caption(box, prose),
+            tuple(line for line in content.lines if line.box.shared_area(box)),
+        )
+        for box in find_regions(ink, scale, prose)
+    ]
+
+
+def _may_hold_figures(content: PageContent) -> bool:
+    pictures = [box for box in content.pictures if min(box.width, box.height) > 20 or box.width > 100]
+    return bool(pictures) or sum(min(box.width, box.height) > 2 for box in content.paths) >= 3
 
 
 def _survey_picture(source: Source, page: int, whole: Box) -> list[Region]:
@@ -39,5 +63,5 @@ def _survey_picture(source: Source, page: int, whole: Box) -> list[Region]:
         ink = scaled(ink, fine / point)
         prose = printed_prose(ink, fine)
         if sum(paragraph.box.height for paragraph in prose) > _LEAST_PROSE:
-            return [Region(region.box.mapped(point / scale)) for region in find_regions(ink, fine, prose)]
+            return [Region(box.grown(3).mapped(point / scale)) for box in find_regions(ink, fine, prose)]
     return [Region(whole)]

@@ -139,6 +139,11 @@ class Ends:
         ]
         return _row_of(max(above, key=lambda item: item.box.centre[1], default=None), above, before)
 
+    def outer_row(self, *, last: bool) -> list[Item]:
+        items = self._standing_alone()
+        member = (max if last else min)(items, key=lambda item: item.box.centre[1], default=None)
+        return _row_of(member, items, member.box) if member else []
+
     def _standing_alone(self) -> list[Item]:
         conditions = {item.id for step in self.steps for item in step.conditions}
         return [item for item in self.scene.molecules if item.id not in conditions]

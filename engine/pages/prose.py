@@ -1,0 +1,63 @@
+"""The running text of a page, which parts one figure from another. Lengths are in points."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from rxnlens.engine.geometry import Box
+from rxnlens.engine.ink import blots
+from rxnlens.engine.pages.content import TextLine
+
+CAPTION = re.compile(r"\s*((?:Scheme|Figure|Fig\.?|Table|Chart)\s*S?\d+[a-z]?)\b\s*[.:|]?\s*", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    lines: tuple[Box, ...]
+    text: str = ""
+
+    @property
+    def box(self) -> Box:
+        return Box.around(self.lines)
+
+
+def stated_prose(lines: Sequence[TextLine], page: Box) -> list[Paragraph]:
+    """The paragraphs, captions and running heads of a text layer."""
+    blocks = defaultdict(list)
+    for line in lines:
+        if line.is_visible and line.text.strip():
+            blocks[line.block].append(line)
+    inner = Box(page.x1 * 0.06, page.y1 * 0.055, page.x1 * 0.94, page.y1 * 0.945)
+    found = []
+    for block in blocks.values():
+        text = " ".join(" ".join(line.text for line in block).split())
+        paragraph = Paragraph(tuple(line.box for line in block), text)
+        words = len(re.findall(r"\b[A-Za-z][a-z]{2,}\b", text))
+        is_wordy = words >= 8 and words > 0.25 * len(text.split()) and max(len(line.text) for line in block) > 35
+        if is_wordy or CAPTION.match(text) or not inner.contains(paragraph.box.centre):
+            found.append(paragraph)
+    return found
+
+
+def printed_prose(ink: np.ndarray, scale: float) -> list[Paragraph]:
+    """The paragraphs of a page that has no text layer: runs of long, dense, evenly spaced lines."""
+    smeared = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((1, round(9 * scale) | 1), np.uint8))
+    rows = [
+        Box(x, y, x + width, y + height).mapped(1 / scale)
+        for x, y, width, height, pixels in blots(smeared, 110).tolist()
+        if width > 150 * scale and height > 4.5 * scale and pixels > 0.42 * width * height
+    ]
+    paragraphs: list[list[Box]] = []
+    for row in sorted(rows, key=lambda row: row.y0):
+        above = next(
+            (lines for lines in paragraphs if row.gaps(lines[-1])[0] < -100 and row.gaps(lines[-1])[1] < 7), None
+        )
+        if above:
+            above.append(row)
+        else:
+            paragraphs.append([row])
+    return [Paragraph(tuple(lines)) for lines in paragraphs if Box.around(lines).height > 26]

@@ -1,0 +1,34 @@
+"""Checking the text that was read from pixels against a PDF's own text layer."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rapidfuzz.distance import Levenshtein
+
+from rxnlens.engine.document import Item, Kind
+from rxnlens.engine.pages.content import TextLine
+from rxnlens.engine.text.lines import typed
+
+
+def with_stated_text(item: Item, layer: Sequence[TextLine]) -> Item:
+    """Takes the layer's letters where it agrees with the pixels on the whole.
+
+    The pixels keep the last word on signs and Greek letters, which symbol fonts store as other characters: in some
+    publishers' files the layer has `80 8C` for `80 °C`.
+    """
+    if item.kind is Kind.MOLECULE:
+        return item
+    stated = [typed(line.text) for line in layer if line.is_visible and line.box.shared_area(item.box)]
+    return replace(item, text="\n".join(_mended(line, stated) for line in item.text.split("\n"))) if stated else item
+
+
+def _mended(read: str, stated: list[str]) -> str:
+    closest = min(stated, key=lambda line: Levenshtein.normalized_distance(read, line))
+    if Levenshtein.normalized_distance(read, closest) > 0.34:
+        return read
+    mended = ""
+    for change in Levenshtein.opcodes(read, closest):
+        ours, theirs = read[change.src_start : change.src_end], closest[change.dest_start : change.dest_end]
+        is_letter_for_letter = change.tag == "replace" and ours.isascii() and ours.isalnum() and theirs.isalnum()
+        mended += theirs if is_letter_for_letter else ours
+    return mended
