@@ -45,6 +45,7 @@ class Problem:
 
     message: str
     atom: int | None = None
+    derived: bool = False  # it follows from the rest of the paper, and is worked out again after every change
 
 
 @dataclass(frozen=True, slots=True)
