@@ -1,0 +1,73 @@
+"""What a person should look at before trusting a reaction. Checking changes nothing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+
+from rxnlens.engine.document import SURE, Figure, Item, Kind, Reaction, Role
+
+ROLE_NAMES = {Role.REACTANT: "Reactant", Role.CONDITION: "Condition", Role.PRODUCT: "Product"}
+
+
+class Severity(IntEnum):
+    ERROR = 0  # an export would be incomplete
+    PROBLEM = 1  # the chemistry looks wrong
+    DOUBT = 2  # the engine is unsure
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """`item`, `atom` (of the item's drawing) and `variant` (an index) name the culprit."""
+
+    severity: Severity
+    message: str
+    item: int | None = None
+    atom: int | None = None
+    variant: int | None = None
+
+
+def check_reaction(figure: Figure, reaction: Reaction) -> tuple[Finding, ...]:
+    """The gravest first."""
+    found = []
+    for role in Role:
+        if role is not Role.CONDITION and not reaction.ids(role):
+            found.append(Finding(Severity.ERROR, f"No {ROLE_NAMES[role].lower()}"))
+        for item in figure.members(reaction, role):
+            found += check_item(item, role)
+    if reaction.confidence < SURE:
+        found.append(Finding(Severity.DOUBT, f"The roles are unsure ({percent(reaction.confidence)})"))
+    for index, variant in enumerate(reaction.variants):
+        name = f"Variant {variant.label or index + 1}"
+        found += [Finding(Severity.PROBLEM, f"{name}: {each.message}", variant=index) for each in variant.problems]
+        least = min((each.confidence for each in variant.reactants + variant.products), default=1.0)
+        if least < SURE and not variant.problems:
+            found.append(Finding(Severity.DOUBT, f"{name}: unsure reading ({percent(least)})", variant=index))
+    return tuple(sorted(found, key=lambda finding: finding.severity))
+
+
+def check_item(item: Item, role: Role | None = None) -> Iterator[Finding]:
+    name = f"{ROLE_NAMES[role] if role else 'Box'} {item.id}"
+    structure = item.structure
+    if item.unread:
+        yield Finding(Severity.ERROR, f"{name}: not read yet", item.id)
+    elif structure and structure.problems:
+        severity = Severity.PROBLEM if structure.smiles else Severity.ERROR
+        yield from (Finding(severity, f"{name}: {each.message}", item.id, each.atom) for each in structure.problems)
+    elif structure and structure.smiles:
+        if structure.confidence < SURE:
+            yield Finding(Severity.DOUBT, f"{name}: unsure reading ({percent(structure.confidence)})", item.id)
+    elif item.kind is Kind.MOLECULE:
+        yield Finding(Severity.ERROR, f"{name}: no structure could be read", item.id)
+    elif role in (Role.REACTANT, Role.PRODUCT):
+        yield Finding(Severity.ERROR, f"{name}: no structure is known for “{' '.join(item.text.split())}”", item.id)
+
+
+def certainty(figure: Figure, reaction: Reaction) -> float:
+    """The confidence of the reaction's weakest part."""
+    structures = [item.structure for role in Role for item in figure.members(reaction, role)]
+    return min([reaction.confidence, *(structure.confidence for structure in structures if structure)])
+
+
+def percent(confidence: float) -> str:
+    """Rounded down, so that what is just short of sure never shows as sure."""
+    return f"{int(confidence * 100 + 1e-9)} %"

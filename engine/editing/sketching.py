@@ -1,0 +1,125 @@
+"""Corrections to a molecule's drawing."""
+
+import math
+from dataclasses import replace
+from statistics import median
+
+from rxnlens.engine.drawing import Atom, Bond, BondKind, Drawing
+from rxnlens.engine.geometry import Point
+
+_NEXT_ORDER = {BondKind.SINGLE: BondKind.DOUBLE, BondKind.DOUBLE: BondKind.TRIPLE}
+
+
+def bond_length(drawing: Drawing, default: float) -> float:
+    lengths = [math.dist(*ends(drawing, bond)) for bond in drawing.bonds]
+    return (median(lengths) if lengths else 0) or default
+
+
+def ends(drawing: Drawing, bond: Bond) -> tuple[Point, Point]:
+    begin, end = drawing.atoms[bond.begin], drawing.atoms[bond.end]
+    return (begin.x, begin.y), (end.x, end.y)
+
+
+def set_label(drawing: Drawing, index: int, label: str) -> Drawing:
+    """The label states the charge too. A chain that has bonds at several places changes at all of them."""
+    chosen = drawing.atoms[index]
+
+    def is_same(place: int, atom: Atom) -> bool:
+        return place == index or (
+            bool(atom.label and atom.box) and (atom.label, atom.box) == (chosen.label, chosen.box)
+        )
+
+    atoms = tuple(
+        replace(atom, label="" if label == "C" else label, charge=0, confidence=1.0) if is_same(place, atom) else atom
+        for place, atom in enumerate(drawing.atoms)
+    )
+    return replace(drawing, atoms=atoms)
+
+
+def set_charge(drawing: Drawing, index: int, charge: int) -> Drawing:
+    atom = drawing.atoms[index]
+    changed = replace(atom, label=atom.label.rstrip("+-−"), charge=charge, confidence=1.0)
+    return replace(drawing, atoms=(*drawing.atoms[:index], changed, *drawing.atoms[index + 1 :]))
+
+
+def set_bond(drawing: Drawing, index: int, kind: BondKind, *, turn: bool = False) -> Drawing:
+    old = drawing.bonds[index]
+    bond = Bond(old.end, old.begin, kind) if turn else Bond(old.begin, old.end, kind)
+    return replace(drawing, bonds=(*drawing.bonds[:index], bond, *drawing.bonds[index + 1 :]))
+
+
+def cycle_order(drawing: Drawing, index: int) -> Drawing:
+    return set_bond(drawing, index, _NEXT_ORDER.get(drawing.bonds[index].kind, BondKind.SINGLE))
+
+
+def cycle_wedge(drawing: Drawing, index: int) -> Drawing:
+    """Wedge, hash, and then the same from the other end."""
+    kind = drawing.bonds[index].kind
+    if kind is BondKind.WEDGE:
+        return set_bond(drawing, index, BondKind.HASH)
+    return set_bond(drawing, index, BondKind.WEDGE, turn=kind is BondKind.HASH)
+
+
+def add_bond(drawing: Drawing, begin: int | Point, end: int | Point) -> Drawing:
+    """Joins two atoms; a point becomes a new carbon. Atoms that are joined already get the next bond order."""
+    atoms = list(drawing.atoms)
+    pair = []
+    for place in (begin, end):
+        if not isinstance(place, int):
+            atoms.append(Atom(*place))
+        pair.append(place if isinstance(place, int) else len(atoms) - 1)
+    if pair[0] == pair[1]:
+        return drawing
+    for index, bond in enumerate(drawing.bonds):
+        if {bond.begin, bond.end} == set(pair):
+            return cycle_order(drawing, index)
+    return Drawing(tuple(atoms), (*drawing.bonds, Bond(pair[0], pair[1])))
+
+
+def add_atom(drawing: Drawing, place: Point, label: str) -> Drawing:
+    return replace(drawing, atoms=(*drawing.atoms, Atom(*place, label)))
+
+
+def delete_atom(drawing: Drawing, index: int) -> Drawing:
+    return _without(drawing, {index}, [bond for bond in drawing.bonds if index in (bond.begin, bond.end)])
+
+
+def delete_bond(drawing: Drawing, index: int) -> Drawing:
+    return _without(drawing, set(), [drawing.bonds[index]])
+
+
+def _without(drawing: Drawing, atoms: set[int], bonds: list[Bond]) -> Drawing:
+    """A corner that loses its last bond goes too: nobody would see the methane that it had become."""
+    kept = [bond for bond in drawing.bonds if bond not in bonds]
+    loosened = {end for bond in bonds for end in (bond.begin, bond.end) if not drawing.atoms[end].label}
+    gone = atoms | (loosened - {end for bond in kept for end in (bond.begin, bond.end)})
+    places = {old: new for new, old in enumerate(index for index in range(len(drawing.atoms)) if index not in gone)}
+    return Drawing(
+        tuple(drawing.atoms[old] for old in places),
+        tuple(replace(bond, begin=places[bond.begin], end=places[bond.end]) for bond in kept),
+    )
+
+
+def difference(drawing: Drawing, other: Drawing) -> str:
+    """What `other` reads differently, in a few words."""
+    if len(drawing.atoms) != len(other.atoms):
+        return f"{len(other.atoms) - len(drawing.atoms):+d} atoms"
+    words = [
+        f"{printed(theirs) or 'C'} for {printed(ours) or 'C'}"
+        for ours, theirs in zip(drawing.atoms, other.atoms, strict=True)
+        if printed(ours) != printed(theirs)
+    ]
+    our_bonds, their_bonds = ({frozenset((b.begin, b.end)): b.kind for b in each.bonds} for each in (drawing, other))
+    words += [
+        f"{their_bonds.get(pair, 'no bond')} for {our_bonds.get(pair, 'no bond')}"
+        for pair in our_bonds | their_bonds
+        if our_bonds.get(pair) != their_bonds.get(pair)
+    ]
+    return ", ".join(words) if 0 < len(words) < 3 else "another reading"
+
+
+def printed(atom: Atom) -> str:
+    """The label with its charge."""
+    if not atom.charge or atom.label.endswith(("+", "-", "−")):
+        return atom.label
+    return atom.label + ("+" if atom.charge > 0 else "−") * abs(atom.charge)
