@@ -45,6 +45,7 @@ class Bond:
     end: int
     kind: BondKind = BondKind.SINGLE
     confidence: float = 1.0
+    bracket: str | None = None  # a repeat bracket crosses it: the count that hangs there, such as "4" or "n", or ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,6 +13,7 @@ from rxnlens.engine.chemistry.charges import settle_charges, settle_partial_bond
 from rxnlens.engine.chemistry.elements import GENERIC, METALS
 from rxnlens.engine.chemistry.fragment import to_rdkit
 from rxnlens.engine.chemistry.graph import Graph
+from rxnlens.engine.chemistry.repeats import unrolled
 from rxnlens.engine.chemistry.rings import fill_circles, place_substituents
 from rxnlens.engine.chemistry.stereo import assign_stereo, orient_marks
 from rxnlens.engine.document import Problem, Structure
@@ -34,7 +35,9 @@ def structure_from_drawing(drawing: Drawing) -> Structure:
         return Structure(drawing=drawing)
     if len(drawing.atoms) > MOST_ATOMS:
         return Structure(drawing=drawing, problems=(Problem(f"The drawing has more than {MOST_ATOMS} atoms."),))
-    graph = Graph(drawing)
+    written_out, problems = unrolled(drawing)
+    graph = Graph(written_out)
+    graph.problems += problems
     if graph.in_ring:
         place_substituents(graph)
     settle_partial_bonds(graph)

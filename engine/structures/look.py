@@ -35,6 +35,7 @@ class Look:
     bonds: np.ndarray
     rejected: np.ndarray  # places that might have been atoms
     rejected_presence: np.ndarray
+    seen: np.ndarray  # the picture at the network's scale
 
 
 def _peaks(found: np.ndarray, columns: int) -> tuple[np.ndarray, np.ndarray]:
@@ -81,7 +82,7 @@ class GlobalReader:
         """None if there are no atoms."""
         small = scaled(ink, BOND / bond)
         stretch = np.divide(ink.shape[::-1], small.shape[::-1])
-        small = np.pad(small, [(BORDER, BORDER // 2 + -(side + BORDER // 2) % 16) for side in small.shape])
+        seen, small = small, np.pad(small, [(BORDER, BORDER // 2 + -(side + BORDER // 2) % 16) for side in small.shape])
         rows, columns = len(small) // STRIDE, small.shape[1] // STRIDE
         found, features = self._finder(small[None, None] / np.float32(255))
         places, presence = _peaks(found, columns)
@@ -118,4 +119,5 @@ class GlobalReader:
             softmax(bonds, 1)[: len(pairs)],
             places[~kept],
             presence[~kept],
+            seen,
         )

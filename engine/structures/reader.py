@@ -9,19 +9,19 @@ import numpy as np
 
 from rxnlens.engine.chemistry.build import structure_from_drawing
 from rxnlens.engine.document import Structure
-from rxnlens.engine.drawing import Atom, Bond, Drawing
+from rxnlens.engine.drawing import Drawing
 from rxnlens.engine.errors import InputError
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.ink import to_ink
 from rxnlens.engine.pages.source import open_source
 from rxnlens.engine.runtime import Runtime
+from rxnlens.engine.structures.coverage import unexplained
+from rxnlens.engine.structures.decoding import as_formula, decode
 from rxnlens.engine.structures.look import GlobalReader, Look
 from rxnlens.engine.structures.pairs import BOND
 from rxnlens.engine.structures.scale import bond_length
-from rxnlens.engine.structures.spelling import Blots, spell
+from rxnlens.engine.structures.spelling import Lettering
 from rxnlens.engine.structures.strays import without_strays
-from rxnlens.engine.structures.valence import ORDERS, choose_bonds, order_chances
-from rxnlens.engine.structures.vocabulary import BOND_CLASSES, CHARGES
 from rxnlens.engine.text.lines import LineReader
 
 OTHER_SCALES = (0.84, 1.15, 0.72)  # as factors on the bond length
@@ -34,6 +34,7 @@ LARGEST_LOOK = 2_000_000  # pixels: some 3,000 square bonds, far more than a 200
 class Reading:
     structure: Structure
     certainty: float  # the product of the networks' own probabilities: uncalibrated
+    missed: float  # ink that it leaves out, in bonds' worth
     bond: float  # the usual length of the bonds that were found
 
 
@@ -63,14 +64,18 @@ class StructureReader:
             return []
         picture = Box(-left, -top, ink.shape[1] - left, ink.shape[0] - top)
         ink = ink[top : top + height, left : left + width]
-        blots, shortest = Blots(ink), max(5.0, BOND * math.sqrt(ink.size / LARGEST_LOOK))
+        lettering, shortest = Lettering(ink, self._lines), max(5.0, BOND * math.sqrt(ink.size / LARGEST_LOOK))
 
         def at(length: float) -> list[Reading]:
             look = self._global.look(ink, max(shortest, length))
-            return [self._reading(look, ink, blots, picture)] if look else []
+            return [_reading(look, lettering, picture)] if look else []
 
         bond = bond or bond_length(self._scale, ink)
         readings = at(bond)
+        if lettering.blots.is_one_line() and not any(_corners(reading) > 1 for reading in readings):
+            formula = structure_from_drawing(as_formula(lettering, Box(0, 0, width, height)).mapped(1, (left, top)))
+            if formula.confidence > 0.5:
+                return [Reading(formula, formula.confidence, 0.0, bond)]
         if readings and not 0.8 < readings[0].bond / bond < 1.25:
             bond = readings[0].bond
             readings += at(bond)
@@ -79,35 +84,16 @@ class StructureReader:
                 readings += at(bond * factor)
         return readings
 
-    def _reading(self, look: Look, ink: np.ndarray, blots: Blots, picture: Box) -> Reading:
-        chosen = choose_bonds(look)
-        orders = ORDERS[chosen]
-        sureness = order_chances(look.bonds)[np.arange(len(orders)), orders]
-        valences = np.bincount(look.pairs.ravel(), np.repeat(orders, 2), len(look.atoms))
-        # Doubt about a bond that is not there is laid on the atoms at its ends.
-        unbonded = np.ones(len(look.atoms))
-        np.multiply.at(unbonded, look.pairs[orders == 0].ravel(), np.repeat(np.sqrt(sureness[orders == 0]), 2))
-        for place, presence in zip(look.rejected, look.rejected_presence, strict=True):
-            distance = abs(look.atoms - place)
-            unbonded[distance.argmin()] *= 1 - presence * (distance.min() < 1.3 * look.bond)
-        labels = spell(look, valences, ink, blots, self._lines)
-        sure = look.presence * look.charges.max(1) * unbonded
-        atoms = [
-            Atom(at.real, at.imag, label.text, CHARGES[charge], label.box, label.confidence * confidence)
-            for at, label, charge, confidence in zip(
-                look.atoms.tolist(), labels, look.charges.argmax(1), sure.tolist(), strict=True
-            )
-        ]
-        bonds = []
-        for pair in np.flatnonzero(orders):
-            kind, backwards = BOND_CLASSES[chosen[pair]]
-            assert kind
-            begin, end = look.pairs[pair, :: -1 if backwards else 1].tolist()
-            bonds.append(Bond(begin, end, kind, float(math.sqrt(sureness[pair] * look.bonds[pair, chosen[pair]]))))
-        drawing, certainty = without_strays(Drawing(tuple(atoms), tuple(bonds)), picture, look.bond)
-        structure = structure_from_drawing(drawing.mapped(1, (-picture.x0, -picture.y0)))
-        certainty *= math.prod(part.confidence for part in (*drawing.atoms, *drawing.bonds))
-        return Reading(structure, certainty, _usual_bond(drawing) or look.bond)
+
+def _reading(look: Look, lettering: Lettering, picture: Box) -> Reading:
+    drawing, certainty = without_strays(decode(look, lettering), picture, look.bond)
+    missed = unexplained(look.seen, drawing.mapped(BOND / look.bond))
+    structure = structure_from_drawing(drawing.mapped(1, (-picture.x0, -picture.y0)))
+    return Reading(structure, structure.confidence * certainty, missed, _usual_bond(drawing) or look.bond)
+
+
+def _corners(reading: Reading) -> int:
+    return sum(not atom.label for atom in (reading.structure.drawing or Drawing()).atoms)
 
 
 def _usual_bond(drawing: Drawing) -> float:
@@ -117,7 +103,12 @@ def _usual_bond(drawing: Drawing) -> float:
 
 def _weight(reading: Reading) -> float:
     structure = reading.structure
-    return (reading.certainty + 0.02) * (0.3 if structure.problems else 1) * (1 if structure.smiles else 0.01)
+    return (
+        (reading.certainty + 0.02)
+        * math.exp(-2 * max(0, reading.missed - 0.1))
+        * (0.3 if structure.problems else 1)
+        * (1 if structure.smiles else 0.01)
+    )
 
 
 def _support(readings: list[Reading]) -> dict[str, float]:

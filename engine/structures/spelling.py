@@ -2,18 +2,20 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from rxnlens.engine.chemistry.labels import is_known
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.resampling import window
+from rxnlens.engine.structures.blots import Blots
 from rxnlens.engine.structures.look import Look
-from rxnlens.engine.structures.vocabulary import ATOM_CLASSES, ELEMENTS, GROUP, UNLETTERED, atom_class
-from rxnlens.engine.text.lines import LineReader, spellings
+from rxnlens.engine.structures.vocabulary import ATOM_CLASSES, CHARGES, ELEMENTS, GROUP, RADICAL, UNLETTERED, atom_class
+from rxnlens.engine.text.lines import Line, LineReader, spellings
 
 PLAIN = 0.998  # the global reader is so sure of a bare element that spelling it adds nothing
 UNKNOWN_ODDS = 0.004  # against a label that the grammar cannot read
+TRUNCATED_ODDS = 0.001  # against a label that stops though more letters follow at once
+TIGHT, LOOSE = 0.27, 0.7  # gaps between letters, in line heights
 LOOKALIKES = (("CI", "Cl"), ("0", "O"), ("l", "I"), ("o", "O"), ("c", "C"), ("s", "S"), ("AC", "Ac"), ("1", "l"))
 
 
@@ -22,90 +24,102 @@ class Spelling:
     text: str
     confidence: float
     box: Box | None = None
-    runner_up: str | None = None
 
 
-class Blots:
-    """The picture's connected marks, to which a label's rough box is fitted."""
+class Lettering:
+    """The text in one picture. What has been read is kept, since each look at the picture asks for much the same."""
 
-    def __init__(self, ink: np.ndarray) -> None:
-        stats = cv2.connectedComponentsWithStats((ink > 0.35 * ink.max()).view(np.uint8))[2][1:]
-        self._boxes = np.concatenate((stats[:, :2], stats[:, :2] + stats[:, 2:4]), 1)
+    def __init__(self, ink: np.ndarray, reader: LineReader) -> None:
+        self.blots = Blots(ink)
+        self._ink, self._reader = ink, reader
+        self._read: dict[Box, list[Line]] = {}
 
-    def fitted(self, rough: Box) -> Box:
-        """The box around the letters, which may stick out of `rough` a little or stop short of its ends."""
-        x0, y0, x1, y1 = self._boxes.T
-        across = (np.minimum(x1, rough.x1) - np.maximum(x0, rough.x0)) / (x1 - x0)
-        down = (np.minimum(y1, rough.y1) - np.maximum(y0, rough.y0)) / (y1 - y0)
-        letters = self._boxes[(across > 0.35) & (down > 0.55) & (y1 - y0 < 1.35 * rough.height)]
-        if not len(letters):
-            return rough
-        tight = np.concatenate((letters[:, :2].min(0), letters[:, 2:].max(0)))
-        # A side that falls well short has a letter that touches a bond, and is no mark of its own.
-        short = (tight - rough) * (1, 1, -1, -1) > np.array((0.4, 0.2, 0.4, 0.2)) * rough.height
-        return Box(*np.where(short, rough, tight).tolist())
+    def _crop(self, box: Box) -> np.ndarray:
+        x, y = box.height * 0.13, box.height * 0.12
+        width, height = max(2, round(box.width + 2 * x)), max(2, round(box.height + 2 * y))
+        return window(self._ink, round(box.x0 - x), round(box.y0 - y), width, height)
+
+    def read(self, boxes: list[Box]) -> dict[Box, list[Line]]:
+        """The likeliest spellings in each box, without spaces."""
+        new = [box for box in dict.fromkeys(boxes) if box not in self._read]
+        for box, chances in zip(new, self._reader.chances([self._crop(box) for box in new]), strict=True):
+            self._read[box] = [Line(line.text.replace(" ", ""), line.confidence) for line in spellings(chances)]
+        return {box: self._read[box] for box in boxes}
 
 
-def label_groups(look: Look, lettered: list[int]) -> list[list[int]]:
+def _label_groups(look: Look, lettered: list[int]) -> list[tuple[list[int], Box]]:
     """Atoms that lie in one another's boxes are ends of one label."""
-    boxes = {index: Box(*look.boxes[index].tolist()) for index in lettered}
-    groups: list[list[int]] = []
+    groups: list[tuple[list[int], Box]] = []
     for index in lettered:
-        box = boxes[index]
-        for group in groups:
-            other = boxes[group[0]]
+        box = Box(*look.boxes[index].tolist())
+        for number, (members, other) in enumerate(groups):
             level = abs(box.centre[1] - other.centre[1]) < 0.4 * box.height
-            if level and box.shared_area(other) > 0.42 * min(box.area, other.area):
-                group.append(index)
+            if level and box.shared_area(other) > 0.36 * min(box.area, other.area):
+                groups[number] = [*members, index], Box.around((box, other))
                 break
         else:
-            groups.append([index])
+            groups.append(([index], box))
     return groups
 
 
-def _crop(ink: np.ndarray, box: Box) -> np.ndarray:
-    x, y = box.height * 0.13, box.height * 0.12
-    width, height = max(2, round(box.width + 2 * x)), max(2, round(box.height + 2 * y))
-    return window(ink, round(box.x0 - x), round(box.y0 - y), width, height)
+def _choose(extents: list[Box], heard: dict[Box, list[Line]], classes: np.ndarray, bonds: int, charge: int) -> Spelling:
+    """`extents` are the label's box as found, then grown over tight gaps, then over loose ones."""
+    found, tight, loose = extents
+
+    def makes_sense(text: str) -> bool:
+        return is_known(text, bonds, charge)
+
+    scores: dict[tuple[str, Box], float] = {}
+    for box, odds in {found: TRUNCATED_ODDS, loose: 5.0, tight: 1.0}.items():
+        options = [(element, 0.02 * classes[ATOM_CLASSES.index(element)] ** 3) for element in ELEMENTS] * (box == found)
+        for line in heard[box]:
+            text = line.text.strip("-,.;:_")
+            options.append((text, line.confidence))
+            if not makes_sense(text):
+                options += [(text.replace(a, b), line.confidence * 0.2) for a, b in LOOKALIKES if a in text]
+        for text, chance in options:
+            if text and chance > 1e-9:
+                sense = 1 if makes_sense(text) else UNKNOWN_ODDS * (box in (found, tight))
+                fit = classes[ATOM_CLASSES.index(atom_class(text))] + 2e-3
+                scores[text, box] = scores.get((text, box), 0.0) + odds * chance * sense * fit
+    if not any(scores.values()):
+        return Spelling(GROUP, 0.0, found)
+
+    def answer(text: str) -> str:
+        """Spellings that differ only in their hydrogens are one answer."""
+        return text if atom_class(text) == GROUP else atom_class(text)
+
+    totals: dict[str, float] = {}
+    for (text, _), score in scores.items():
+        totals[answer(text)] = totals.get(answer(text), 0.0) + score
+    text, box = max(scores, key=lambda key: (totals[answer(key[0])], scores[key]))
+    return Spelling(text, float(totals[answer(text)] / (sum(totals.values()) + 2e-5)), box)
 
 
-def _choose(chances: np.ndarray, classes: np.ndarray, bonds: int, box: Box) -> Spelling:
-    heard: dict[str, float] = {}
-    for line in spellings(chances):
-        text = line.text.replace(" ", "").strip("-,.;:_")
-        heard[text] = heard.get(text, 0.0) + line.confidence
-    for text, chance in list(heard.items()):
-        if not is_known(text, bonds):
-            for seen, meant in LOOKALIKES:
-                heard[text.replace(seen, meant)] = max(heard.get(text.replace(seen, meant), 0.0), chance * 0.2)
-    for element in ELEMENTS:
-        heard[element] = heard.get(element, 0.0) + 0.02 * classes[ATOM_CLASSES.index(element)] ** 3
-    heard.pop("", None)
-    # Spellings that differ only in their hydrogens are one answer.
-    answers: dict[str, list[tuple[float, str]]] = {}
-    for text, chance in heard.items():
-        kind = atom_class(text)
-        score = chance * (classes[ATOM_CLASSES.index(kind)] + 2e-3) * (1 if is_known(text, bonds) else UNKNOWN_ODDS)
-        answers.setdefault(text if kind == GROUP else kind, []).append((score, text))
-    ranked = sorted(((sum(score for score, _ in same), max(same)[1]) for same in answers.values()), reverse=True)
-    total = sum(score for score, _ in ranked) + 1e-4
-    return Spelling(ranked[0][1], float(ranked[0][0] / total), box, ranked[1][1] if ranked[1][0] > total / 50 else None)
-
-
-def spell(look: Look, valences: np.ndarray, ink: np.ndarray, blots: Blots, lines: LineReader) -> list[Spelling]:
-    """A label for each atom of `look`; `valences` are the summed orders of their bonds."""
-    best, bare = look.classes.argmax(1), look.classes[:, :UNLETTERED]
+def spell(look: Look, valences: np.ndarray, on_bonds: np.ndarray, lettering: Lettering) -> list[Spelling]:
+    """A label for each atom. `valences` are the summed orders of their bonds, and `on_bonds` those bonds' marks."""
+    blots, bare = lettering.blots, look.classes[:, :UNLETTERED]
     found = [Spelling(ATOM_CLASSES[row.argmax()], float(row.max())) for row in bare]
+    groups = _label_groups(look, np.flatnonzero(bare.sum(1) < 0.5).tolist())
+    # A loose atom may be no more than the far end of a label, so it keeps no letters to itself.
+    taken = [blots.within(box) & bool(valences[members].any()) for members, box in groups]
+    free = ~np.logical_or.reduce([on_bonds, *taken])
     unsure = []
-    for group in label_groups(look, np.flatnonzero(bare.sum(1) < 0.5).tolist()):
-        first, box = group[0], Box.around(Box(*look.boxes[index].tolist()) for index in group)
-        name, chance = ATOM_CLASSES[best[first]], float(look.classes[first].max())
-        if len(group) == 1 and name != GROUP and chance > PLAIN and valences[first] and box.width < 1.25 * box.height:
-            found[first] = Spelling(name, chance, box)
+    for members, rough in groups:
+        box = blots.fitted(rough)
+        tight = blots.grown(box, free, TIGHT)
+        extents = [box, tight, blots.grown(tight, free, LOOSE)]
+        classes = look.classes[members].mean(0)
+        name = ATOM_CLASSES[classes.argmax()]
+        is_plain = name != GROUP and classes.max() > PLAIN and rough.width < 1.25 * rough.height
+        if is_plain and len(members) == 1 and valences[members[0]] and tight == box:
+            found[members[0]] = Spelling(name, float(classes.max()), box)
         else:
-            unsure.append((group, blots.fitted(box)))
-    for (group, box), chances in zip(unsure, lines.chances([_crop(ink, box) for _, box in unsure]), strict=True):
-        spelling = _choose(chances, look.classes[group].mean(0), int(valences[group].sum()), box)
-        for index in group:
+            unsure.append((members, extents, classes))
+    heard = lettering.read([box for _, extents, _ in unsure for box in extents])
+    for members, extents, classes in unsure:
+        charge = CHARGES[look.charges[members].mean(0).argmax()]
+        spelling = _choose(extents, heard, classes, int(valences[members].sum()), charge * (charge != RADICAL))
+        for index in members:
             found[index] = spelling
     return found

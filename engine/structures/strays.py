@@ -1,23 +1,29 @@
 """Telling the molecule from what else lies in its picture: compound labels, conditions, a neighbour's edge."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 from scipy.sparse import coo_matrix
 from scipy.sparse.csgraph import connected_components
 
 from rxnlens.engine.chemistry.labels import is_known
-from rxnlens.engine.drawing import Atom, Bond, Drawing
+from rxnlens.engine.drawing import Atom, Drawing
 from rxnlens.engine.geometry import Box
 
 # What stands beside a molecule as a salt or a solvate, though it is drawn with no charge.
 ADDUCT = re.compile(r"·.+|\d?(HCl|HBr|HI|H2O|TFA|H2SO4|CF3CO(2|O)H|HClO4|HBF4|HNO3|TsOH|MsOH|H3PO4|ClH|BrH)")
+ION = re.compile(r".*[A-Za-z].*[+-]|Cl|Br|I|Li|Na|K|BF4|PF6|SbF6|ClO4|OTf|TfO")
 
 
 def _subdrawing(drawing: Drawing, kept: list[int]) -> Drawing:
     index = {old: new for new, old in enumerate(kept)}
-    bonds = (Bond(index[b.begin], index[b.end], b.kind, b.confidence) for b in drawing.bonds if b.begin in index)
+    bonds = (replace(b, begin=index[b.begin], end=index[b.end]) for b in drawing.bonds if b.begin in index)
     return Drawing(tuple(drawing.atoms[old] for old in kept), tuple(bonds))
+
+
+def _charge(atom: Atom) -> int:
+    return atom.charge or ("+" in atom.label) - atom.label.endswith("-")
 
 
 def _extent(atoms: list[Atom]) -> Box:
@@ -40,7 +46,7 @@ def without_strays(drawing: Drawing, picture: Box, bond: float) -> tuple[Drawing
     bonded = {end for link in drawing.bonds for end in (link.begin, link.end)}
     kept, certainty = list(main), 1.0
     body = _extent([drawing.atoms[index] for index in main])
-    charged = any(drawing.atoms[index].charge for index in main)
+    net = int(np.sign(sum(_charge(drawing.atoms[index]) for index in main)))
     for fragment in others:
         atoms = [drawing.atoms[index] for index in fragment]
         box = _extent(atoms)
@@ -48,9 +54,11 @@ def without_strays(drawing: Drawing, picture: Box, bond: float) -> tuple[Drawing
         if any(atom.label == "@" for atom in atoms):
             belongs = True
         elif bonded.isdisjoint(fragment):
-            label = atoms[0].label
-            belongs = is_known(label, 0) and bool(ADDUCT.fullmatch(label) or (charged and atoms[0].charge))
-            certainty *= 0.7 if charged and label and not belongs else 1
+            label, charge = atoms[0].label, atoms[0].charge
+            is_ion = bool(charge or ION.fullmatch(label)) and is_known(
+                label, 0, charge or (0 if label[-1] in "+-" else -net)
+            )
+            belongs = (bool(ADDUCT.fullmatch(label)) and is_known(label, 0)) or (bool(net) and is_ion)
         else:
             outside = box.grown(1).shared_area(body.grown(0.3 * bond)) < 0.5 * box.grown(1).area
             substantial = len(fragment) >= 4 or (len(fragment) >= 2 and any(atom.charge for atom in atoms))
@@ -58,6 +66,9 @@ def without_strays(drawing: Drawing, picture: Box, bond: float) -> tuple[Drawing
             certainty *= 0.6 if belongs or not outside else 0.95
         if belongs:
             kept += fragment
-    if len(kept) == 1 and not is_known(drawing.atoms[kept[0]].label or "?", 0):
+    lone = drawing.atoms[kept[0]]
+    if bonded.isdisjoint(main) and not (
+        lone.label and is_known(lone.label, 0, lone.charge) and (lone.charge or lone.label[1:])
+    ):
         return Drawing(), 0.0
     return _subdrawing(drawing, sorted(kept)), certainty

@@ -62,7 +62,10 @@ def spellings(chances: np.ndarray, count: int = 8) -> list[Line]:
         for text, (blank, letter) in beams.items():
             for char, chance in symbols:
                 repeat = bool(char) and text.endswith(char)
-                steps = [(text + char, (blank if repeat else blank + letter) * chance), (text, letter * chance * repeat)]
+                steps = [
+                    (text + char, (blank if repeat else blank + letter) * chance),
+                    (text, letter * chance * repeat),
+                ]
                 for prefix, mass in steps:
                     old = grown.get(prefix, (0.0, 0.0))
                     grown[prefix] = (old[0], old[1] + mass) if char else (old[0] + mass, old[1])

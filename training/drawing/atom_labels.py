@@ -57,10 +57,11 @@ def set_label(node: Node, style: Style, rng: random.Random) -> SetLabel:
     hydrogens = ("", "H")[node.hydrogens] if node.hydrogens < 2 else f"H_{{{node.hydrogens}}}"
     level = any(abs(bond.imag) < 0.3 for bond in bonds)
     stack = bool(hydrogens) and hemmed and (style.stacks_hydrogens or (not level and rng.random() < 0.6))
+    stack |= bool(hydrogens) and rng.random() < 0.02
     tokens = node.tokens if stack or not hydrogens else (*node.tokens, hydrogens)
     if node.is_chain:
         leftwards = False
-    turned = leftwards and (style.reverses_labels or tokens[0] in "ON")
+    turned = leftwards and (style.reverses_labels or (tokens[0] in "ON" and rng.random() < 0.7))
     markup = "".join(reversed(tokens) if turned else tokens)
     glyphs = typeset(markup, style.pen)
     letters = [glyph for glyph in glyphs if not glyph.script and glyph.char.isalnum()]

@@ -41,6 +41,10 @@ def _identifier(rng: random.Random) -> str:
     return rng.choices((name, f"({name})", f"[{name}]", rng.choice(CAPTIONS) + name), (6, 3, 0.5, 2))[0]
 
 
+def _japanese(rng: random.Random) -> str:
+    return "".join(rng.choice((chr(rng.randint(0x30A2, 0x30F3)),) * 4 + ("-", "ー", "2", "p")) for _ in range(9))
+
+
 def _place(picture: Depiction, ink: np.ndarray, centre: complex, room: float) -> None:
     """Prints `ink` there, if the paper is blank."""
     x, y = centre.real - ink.shape[1] / 2, centre.imag - ink.shape[0] / 2
@@ -58,7 +62,7 @@ def _near_atom(picture: Depiction, rng: random.Random, least: float, most: float
 def _text(picture: Depiction, rng: random.Random) -> None:
     pen = replace(picture.style.pen, face=rng.choice((picture.style.pen.face, random_family(rng).bold)))
     for _ in range(rng.randint(2, 5)):
-        text = _identifier(rng) if rng.random() < 0.6 else phrase(rng)
+        text = rng.choices((_identifier, phrase, _japanese), (10, 7, 1))[0](rng)
         _place(picture, line_picture(text, pen), _near_atom(picture, rng, 0.9, 2.2), picture.style.bond * 0.25)
 
 
@@ -75,7 +79,8 @@ def _ring_letters(picture: Depiction, rng: random.Random) -> None:
 
 def _dots(picture: Depiction, rng: random.Random) -> None:
     style = picture.style
-    radius, reach = style.bond * rng.uniform(0.04, 0.13), rng.choice((0, 0.4, 0.4))
+    # Larger than a radical's dot: these mark isotopes or ring fusions.
+    radius, reach = style.bond * rng.uniform(0.09, 0.15), rng.choice((0, 0.4, 0.4))
     for _ in range(rng.randint(1, 7)):
         at = _near_atom(picture, rng, reach * 0.75, reach * 1.2)
         if not any(atom.box and atom.box.grown(radius).contains((at.real, at.imag)) for atom in picture.drawing.atoms):
@@ -91,6 +96,22 @@ def _highlights(picture: Depiction, rng: random.Random) -> None:
         else:
             brush.circle(_near_atom(picture, rng, 0, 0.05), bond * rng.uniform(0.25, 0.6), filled=True)
     np.maximum(picture.ink, layer, out=picture.ink)
+
+
+def _ball(picture: Depiction, rng: random.Random) -> None:
+    """A shaded sphere behind an atom, with its letter pale on dark."""
+    atom, radius = rng.choice(picture.drawing.atoms), picture.style.bond * rng.uniform(0.25, 0.5)
+    rows, columns = np.ogrid[: picture.ink.shape[0], : picture.ink.shape[1]]
+    inside = np.nonzero((rows - atom.y) ** 2 + (columns - atom.x) ** 2 < radius**2)
+    shade = np.hypot(inside[0] - atom.y + radius * 0.3, inside[1] - atom.x + radius * 0.3) / radius
+    ball, marks = (rng.uniform(0, 120) + shade * rng.uniform(0, 100)).astype(np.uint8), picture.ink[inside]
+    picture.ink[inside] = np.where(marks > 128, 0 if ball.mean() > 130 and atom.box else 255, ball)
+
+
+def _halftone(picture: Depiction, rng: random.Random) -> None:
+    dots = np.random.default_rng(rng.getrandbits(32)).random((64, 64)) < rng.uniform(0.03, 0.2)
+    height, width = picture.ink.shape
+    picture.ink[np.tile(dots, (height // 64 + 1, width // 64 + 1))[:height, :width]] = 255
 
 
 def _rules(picture: Depiction, rng: random.Random) -> None:
@@ -131,7 +152,9 @@ CHANCES = {
     _ring_letters: 0.04,
     _dots: 0.06,
     _curly_arrow: 0.04,
-    _highlights: 0.06,
+    _highlights: 0.05,
+    _ball: 0.025,
+    _halftone: 0.02,
 }
 
 

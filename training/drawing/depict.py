@@ -1,17 +1,18 @@
 """Drawing a sketch in a style, with the place of every atom and label."""
 
+import math
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from rxnlens.engine.drawing import CUT, Atom, Bond, BondKind, Drawing
 from rxnlens.engine.geometry import Box
 from rxnlens.training.drawing.atom_labels import SetLabel, charge_place, set_label, shortened
-from rxnlens.training.drawing.lettering import stamp
+from rxnlens.training.drawing.lettering import stamp, typeset
 from rxnlens.training.drawing.rearrange import unit
 from rxnlens.training.drawing.sketch import Link, Node, Sketch
-from rxnlens.training.drawing.strokes import Brush, draw_single
+from rxnlens.training.drawing.strokes import Brush, draw_bracket, draw_cut, draw_sign, draw_single
 from rxnlens.training.drawing.style import Style
 
 
@@ -21,6 +22,7 @@ class Depiction:
     drawing: Drawing  # in the picture's pixels
     style: Style
     ring_centres: list[complex]
+    bracketed: list[int]  # the bonds that a repeat bracket crosses
 
 
 def depict(sketch: Sketch, style: Style, rng: random.Random, margin: float = 0.5) -> Depiction:
@@ -86,7 +88,7 @@ class _Painter:
         for node in sketch.nodes:
             node.at -= complex(box.x0, box.y0)
         self.canvas = np.zeros((int(box.height) + 1, int(box.width) + 1), np.uint8)
-        self.gaps = sketch.in_perspective and self.rng.random() < 0.75
+        self.gaps = sketch.in_perspective and self.rng.random() < 0.55
         for link in sorted(sketch.links, key=lambda link: link.begin.depth + link.end.depth):
             self._paint_link(link)
         for ring in sketch.rings:
@@ -97,14 +99,19 @@ class _Painter:
                 Brush(self.canvas, style.line).circle(centre, inner * style.circle)
         for node in sketch.nodes:
             self._paint_node(node)
-        return Depiction(self.canvas, self._drawing(), style, [ring.centre for ring in sketch.rings])
+        height, upright = style.bond * self.rng.uniform(0.55, 1.3), self.rng.random() < 0.7
+        for link in sketch.links:
+            if link.encloses:
+                self._paint_bracket(link, link.encloses, height, upright)
+        bracketed = [index for index, link in enumerate(sketch.links) if link.encloses]
+        return Depiction(self.canvas, self._drawing(), style, [ring.centre for ring in sketch.rings], bracketed)
 
     def _paint_link(self, link: Link) -> None:
         style, rng = self.style, self.rng
         start, end = (node.at + self._anchor(node, link) for node in (link.begin, link.end))
         along = unit(end - start)
         cuts = [self._reach(link.begin, link, along), self._reach(link.end, link, -along)]
-        squeeze = min(1.0, 0.82 * abs(end - start) / (sum(cuts) + 1e-6))
+        squeeze = min(1.0, rng.uniform(0.8, 0.92) * abs(end - start) / (sum(cuts) + 1e-6))
         start, end = start + along * cuts[0] * squeeze, end - along * cuts[1] * squeeze
         if self.gaps:
             Brush(self.canvas, style.line + style.bond * 0.2, 0).line(start * 0.7 + end * 0.3, start * 0.3 + end * 0.7)
@@ -113,10 +120,10 @@ class _Painter:
             brush.ink, brush.width = rng.randint(110, 220), style.line * rng.choice((1, 1, 1.4))
         step = along * 1j * style.spacing * style.bond
         if link.kind is BondKind.TRIPLE:
-            inset = along * style.inset * style.bond * (style.centred_doubles and not any(cuts))
+            inset = along * style.inset * style.bond * (rng.random() < 0.4)
             brush.line(start, end)
-            brush.line(start + step + inset, end + step - inset)
-            brush.line(start - step + inset, end - step - inset)
+            for offset in (step, -step):
+                brush.line(start + offset + inset * (not cuts[0]), end + offset - inset * (not cuts[1]))
         elif link.kind is not BondKind.DOUBLE:
             draw_single(brush, link.kind, start, end, style, rng)
         elif side := self._second_line_side(link, along):
@@ -136,7 +143,8 @@ class _Painter:
             return 1 if ((link.ring.centre - link.begin.at) / along).imag > 0 else -1
         ends = (link.begin, link.end)
         terminal = any(len(node.links) == 1 for node in ends) and not any(len(node.links) == 2 for node in ends)
-        if self.style.centred_doubles or all(node.tokens for node in ends) or (terminal and self.rng.random() < 0.9):
+        lettered = all(node.tokens for node in ends)
+        if self.style.centred_doubles or ((lettered or terminal) and self.rng.random() < 0.8):
             return 0
         lean = sum(((other.at - node.at) / along).imag for node in ends for other in node.neighbours)
         return 1 if lean + self.rng.uniform(-1, 1) > 0 else -1
@@ -147,26 +155,21 @@ class _Painter:
             darkness = 1.0 if label.text[0] in "CH" else style.letter_darkness
             stamp(self.canvas, label.glyphs + label.stacked, node.at.real, node.at.imag, darkness)
         if node.end == CUT and node.links:
-            along = unit(node.at - node.neighbours[0].at)
-            across, at = (
-                along * 1j * style.bond * rng.uniform(0.3, 0.55),
-                node.at - along * style.bond * rng.choice((0, 0, 0.12)),
-            )
-            height, period = style.bond * rng.uniform(0.04, 0.1), style.bond * rng.uniform(0.2, 0.36)
-            Brush(self.canvas, style.line).wave(at - across, at + across, height, period)
-        if node.charge:
-            self._paint_charge(node, label)
+            draw_cut(Brush(self.canvas, style.line), node.at, unit(node.at - node.neighbours[0].at), style.bond, rng)
+        if node.charge or node.radical:
+            brush = Brush(self.canvas, max(1, min(style.line, style.pen.size * rng.uniform(0.04, 0.11))))
+            at = node.at + charge_place(node, label, style, rng)
+            draw_sign(brush, at, node.charge, style.pen.size, rng, circled=style.circled_charges)
 
-    def _paint_charge(self, node: Node, label: SetLabel | None) -> None:
-        style = self.style
-        at = node.at + charge_place(node, label, style, self.rng)
-        brush = Brush(self.canvas, max(1, min(style.line, style.pen.size * self.rng.uniform(0.04, 0.1))))
-        arm = style.pen.size * self.rng.uniform(0.13, 0.24)
-        brush.line(at - arm, at + arm)
-        if node.charge > 0:
-            brush.line(at - arm * 1j, at + arm * 1j)
-        if style.circled_charges:
-            brush.circle(at, max(arm * self.rng.uniform(1.1, 1.7), style.pen.size * 0.23))
+    def _paint_bracket(self, link: Link, inner: Node, height: float, upright: bool) -> None:
+        style, vector = self.style, inner.at - link.other(inner).at
+        at = inner.at - vector * (0.55 if inner.tokens else self.rng.uniform(0.3, 0.55))
+        inwards = complex(math.copysign(1, vector.real)) if upright and abs(unit(vector).real) > 0.4 else unit(vector)
+        draw_bracket(Brush(self.canvas, style.line), at, inwards, height, square=style.square_brackets)
+        if link.repeats:
+            pen = replace(style.pen, size=max(6, round(style.pen.size * self.rng.uniform(0.65, 1))))
+            place = at + complex(style.line + 1, height * 0.5 + pen.size * 0.3)
+            stamp(self.canvas, typeset(link.repeats, pen), place.real, place.imag)
 
     def _drawing(self) -> Drawing:
         atoms: list[Atom] = []
@@ -176,9 +179,10 @@ class _Painter:
             label = self.labels.get(node)
             places = (0j,) if not label else (label.focus, label.far_end) if node.is_chain else (label.focus,)
             text, box = (label.text, self._box(node)) if label else (node.end, None)
+            text += "·" * (node.radical and not node.charge)
             atoms += [Atom((node.at + at).real, (node.at + at).imag, text, node.charge, box) for at in places]
-        bonds = [
-            Bond(*(index[node] + bool(self._anchor(node, link)) for node in (link.begin, link.end)), link.kind)  # type: ignore[arg-type]
-            for link in self.sketch.links
-        ]
+        bonds = []
+        for link in self.sketch.links:
+            begin, end = (index[node] + bool(self._anchor(node, link)) for node in (link.begin, link.end))
+            bonds.append(Bond(begin, end, link.kind))
         return Drawing(tuple(atoms), tuple(bonds))

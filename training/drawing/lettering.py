@@ -113,7 +113,7 @@ def random_pen(rng: random.Random, size: int, face: str) -> Pen:
         script_size=1.0 if typewritten else rng.uniform(0.62, 0.82),
         script_drop=rng.choice((0.0, 0.3)) if typewritten else rng.uniform(0.08, 0.27),
         script_rise=rng.uniform(0.25, 0.42),
-        tracking=rng.choices((0.0, rng.uniform(-0.06, 0.06), rng.uniform(0.05, 0.25)), (6, 3, 0.6))[0],
+        tracking=rng.choices((0.0, rng.uniform(-0.06, 0.06), rng.triangular(0.04, 0.45, 0.08)), (6, 3, 0.8))[0],
     )
 
 

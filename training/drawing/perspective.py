@@ -18,7 +18,9 @@ SKELETONS = (
     "C1CN2CCN1CC2 C1CC2CCC(C1)N2 C1CC2CCC(C1)N2 C1CC2CCC(C1)C2 C1CC2CCC(C1)O2 C1CC2CCCC(C1)C2 C1CC2CNCC(C1)C2 "
     "C1C2CC3CC1CC(C2)C3 C1C2CC3CC1CC(C2)C3 C1C2CC3CC1CC(C2)C3 C1N2CN3CN1CN(C2)C3 C1CC2CC(C1)C2 C1C2CC1C2 C1CC2CC1CN2 "
     "C12C3C4C1C5C2C3C45 C1CC2C3CCC(C3)C2C1 c1ccc2c(c1)C1CCC2C1 c1ccc2c(c1)C1CCC2CC1 C1CC2OCC(C1)O2 C1CCCCCC1 "
-    "C1CCC=CCCC1 C1CCC=CC1 C1CNCCNCCNC1 C1CC2CCC1NC2 C1Cc2ccccc2C2CCNC1C2 C1CC23CCC(C2)CCC3CC1 C1NC2CNC1CNC2"
+    "C1CCC=CCCC1 C1CCC=CC1 C1CNCCNCCNC1 C1CC2CCC1NC2 C1Cc2ccccc2C2CCNC1C2 C1CC23CCC(C2)CCC3CC1 C1NC2CNC1CNC2 "
+    "C1CN2CCC1CC2 C1CN2CCC1C2 C1CC2CCC1N2 C1NC2NC1C1NCC2N1 C1CC2CC3CC1C3C2 C1COCCNCCOCCN1 "
+    "C1CC2C3CCC2C1C3 C1CCC2(CC1)CC1CCC2C1 C1CC2CC1C1CCCC12 C1OC2COC1C2 C1CNCCN1 C1CC1 C1CCC1"
 ).split()
 
 
@@ -38,7 +40,7 @@ def _is_legible(at: np.ndarray, bonds: np.ndarray) -> bool:
 
 @cache
 def _views(smiles: str, seed: int) -> list[np.ndarray]:
-    """Rotations under which no atom hides behind another or behind a bond, the flattest-lying first."""
+    """Rotations under which no atom hides behind another or behind a bond."""
     mol = Chem.RemoveHs(_solid(smiles, seed))
     space = mol.GetConformer().GetPositions() / 1.5
     bonds = np.array([(bond.GetBeginAtomIdx(), bond.GetEndAtomIdx()) for bond in mol.GetBonds()])
@@ -47,8 +49,7 @@ def _views(smiles: str, seed: int) -> list[np.ndarray]:
         for matrix in Rotation.random(300, rng=seed).as_matrix()
         if _is_legible(space @ (matrix[0] - 1j * matrix[1]), bonds)
     ]
-    views.sort(key=lambda matrix: np.ptp(space @ matrix[1]))
-    return views[: max(12, len(views) // 3)]
+    return views
 
 
 def _graft(sketch: Sketch, onto: Node, direction: complex, donor: Sketch, rng: random.Random) -> None:
@@ -80,17 +81,21 @@ def perspective_sketch(donor: Sketch, rng: random.Random) -> Sketch:
         key = rng.choice(SKELETONS), rng.randint(1, 2)
         views = _views(*key)
     mol = Chem.Mol(_solid(*key))
-    mol.GetConformer().SetPositions(mol.GetConformer().GetPositions() @ rng.choice(views).T)
+    space = mol.GetConformer().GetPositions()
+    # Seen from the side rather than from above, as only then is it worth drawing in perspective.
+    view = min(rng.choices(views, k=rng.choice((1, 4, 10))), key=lambda matrix: np.ptp(space @ matrix[1]))
+    mol.GetConformer().SetPositions(space @ view.T)
     sketch = sketch_of(mol)
     sketch.in_perspective = True
     hydrogens = [(node.neighbours[0], node) for node in sketch.nodes if node.tokens == ("H",)]
     sketch.remove([node for _, node in hydrogens])
-    zoom, share = rng.uniform(1.1, 1.5), rng.choice((0.1, 0.25, 0.5))
+    zoom, stretch, share = rng.uniform(1.05, 1.5), rng.uniform(0.85, 1.15), rng.choice((0.1, 0.25, 0.5))
     if rng.random() < 0.4:
-        thicken_front(sketch.links, float(np.quantile([node.depth for node in sketch.nodes], 0.7)))
+        depths = [node.depth for node in sketch.nodes]
+        thicken_front(sketch.links, float(np.quantile(depths, rng.choice((0.7, 0.7, 0.85)))), rng)
     directions = [unit(node.at - parent.at) for parent, node in hydrogens]
     for node in sketch.nodes:
-        node.at *= zoom
+        node.at = complex(node.at.real * stretch, node.at.imag / stretch) * zoom
     added = []
     for (parent, _), direction in zip(hydrogens, directions, strict=True):
         at = parent.at + direction * rng.uniform(0.8, 1.05)

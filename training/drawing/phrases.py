@@ -144,9 +144,15 @@ def step_letter(rng: Random) -> str:
     return rng.choice((one, one, f"({one})", f"{one})", f"{one}.", f"{one}, {two}", f"{one}-{two}"))
 
 
+def prefix(rng: Random) -> str:
+    """What stands just before a drawn molecule."""
+    symbol = rng.choice(("R", "Ar", "L", "R^{1}", "X", "cat.", identifier(rng)))
+    return rng.choice((f"{symbol} =", f"{symbol} =", f"{symbol}:", "2", "or", step_letter(rng), _amount(rng)))
+
+
 def atom_note(rng: Random) -> str:
     """What authors write beside an atom or inside a ring."""
-    return rng.choice((str(rng.randint(1, 14)), rng.choice(_words("A B C Ar Het * * α β R S (R) (S) + − 2' n"))))
+    return rng.choice((str(rng.randint(1, 14)), rng.choice(_words("A B C Ar Het * * α β R S (R) (S) + − 2' n • •"))))
 
 
 def species(rng: Random) -> str:

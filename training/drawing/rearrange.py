@@ -53,11 +53,15 @@ def bend(sketch: Sketch, rng: random.Random) -> None:
     link = rng.choice(chains)
     pivot = max(link.begin, link.end, key=lambda node: len(node.links))
     before = link.other(pivot).at - pivot.at
-    length = rng.choices((1, rng.uniform(0.7, 1.5), rng.uniform(1.5, 3.6)), (3, 5, 2))[0]
+    length = rng.choices((1, rng.uniform(0.55, 1.5), rng.uniform(1.5, 3.6)), (4, 5, 1.2))[0]
     # A corner that is swung straight could no longer be seen.
-    swing = rng.choice((0, 0, -30, 30, rng.uniform(-35, 35))) if pivot.tokens or len(pivot.links) > 2 else 0
+    swing = (
+        rng.choice((0, 0, -30, 30, rng.uniform(-35, 35), rng.uniform(-75, 75)))
+        if pivot.tokens or len(pivot.links) > 2
+        else 0
+    )
     aim(sketch, link, pivot, unit(before) * cmath.rect(length, math.radians(swing)))
-    if is_crowded(sketch):
+    if is_crowded(sketch, 0.4):
         aim(sketch, link, pivot, before)
 
 
@@ -112,15 +116,16 @@ def tilt_ring(sketch: Sketch, rng: random.Random) -> None:
         for node in sketch.branch(stem, root):
             local = (node.at - origin) / axis
             node.at, node.depth = origin + complex(local.real, local.imag * squash) * axis, local.imag
-        thicken_front([link for link in sketch.links if link.ring is ring], 0.3)
+        thicken_front([link for link in sketch.links if link.ring is ring], 0.3, rng)
         return
 
 
-def thicken_front(links: list[Link], depth: float) -> None:
+def thicken_front(links: list[Link], depth: float, rng: random.Random) -> None:
+    tapers = rng.random() < 0.75
     for link in links:
         near = (link.begin.depth > depth, link.end.depth > depth)
         if link.kind is BondKind.SINGLE and any(near):
-            link.kind = BondKind.BOLD if all(near) else BondKind.WEDGE
+            link.kind = BondKind.WEDGE if tapers and not all(near) else BondKind.BOLD
             if near[0]:
                 link.begin, link.end = link.end, link.begin
 

@@ -23,7 +23,7 @@ def _abbreviate(sketch: Sketch, rng: random.Random) -> None:
     sketch.remove(branch[1:])
     node = branch[0]
     node.hydrogens, node.charge, node.stereo = 0, 0, False
-    if rng.random() < 0.05 and link.kind is BondKind.SINGLE:
+    if rng.random() < 0.07 and link.kind is BondKind.SINGLE:
         node.tokens, node.end = (), CUT
     else:
         node.tokens, node.end = group_labels.end_group(rng), ""
@@ -103,10 +103,69 @@ def _condense_chain(sketch: Sketch, rng: random.Random) -> None:
         node.tokens, node.hydrogens, node.charge, node.is_chain = group_labels.chain(rng), 0, 0, True
 
 
+def _add_triple_bond(sketch: Sketch, rng: random.Random) -> None:
+    node = rng.choice(sketch.nodes)
+    step = node.free_direction()
+    far = rng.choice((("N",), ("N",), (), (), ("C",)))
+    count = 2 if far == ("N",) else rng.choice((2, 3))
+    if not node.hydrogens or not all(sketch.has_room(node.at + step * i, 0.8) for i in range(1, count + 1)):
+        return
+    node.hydrogens -= 1
+    labels = (("C",) if far == ("C",) or (far and rng.random() < 0.3) else (), far, group_labels.end_group(rng))
+    for index in range(count):
+        added = Node(node.at + step * rng.uniform(0.85, 1.2), labels[index] if index < 2 or rng.random() < 0.7 else ())
+        sketch.sprout(node, added, BondKind.TRIPLE if index == 1 else BondKind.SINGLE)
+        node = added
+
+
+def _bridge_ring(sketch: Sketch, rng: random.Random) -> None:
+    """A bridge drawn over a flat ring, as a drawing program's templates have it; it may cross the ring's side."""
+    rings = [ring for ring in sketch.rings if 6 <= len(ring.nodes) <= 8 and not ring.aromatic]
+    if not rings:
+        return
+    ring = rng.choice(rings)
+    first = rng.randrange(len(ring.nodes))
+    start, end = ring.nodes[first], ring.nodes[first - rng.choice((3, 3, 2))]
+    side = rng.choice((0.0, rng.uniform(-0.3, 0.3), rng.uniform(0.55, 0.8), rng.uniform(-0.8, -0.55)))
+    steps = (
+        [0.5 + (side or 0.16) * 1j] if rng.random() < 0.5 else [0.3 + (side or 0.17) * 1j, 0.7 + (side or -0.17) * 1j]
+    )
+    bridge = [Node(start.at + (end.at - start.at) * step, depth=1) for step in steps]
+    if (
+        len(start.links) < 4 > len(end.links)
+        and abs(steps[0].imag) > 0.1
+        and all(sketch.has_room(n.at, 0.45) for n in bridge)
+    ):
+        bridge[0].tokens = rng.choice(((), (), (), ("O",), ("N",)))
+        sketch.nodes += bridge
+        sketch.in_perspective = True
+        kind = rng.choice((BondKind.SINGLE, BondKind.SINGLE, BondKind.WEDGE, BondKind.HASH))
+        links = [sketch.link(start, bridge[0], kind), sketch.link(end, bridge[-1], kind)]
+        for link in links + [sketch.link(*bridge) for _ in bridge[1:]]:
+            link.ring = ring
+
+
+def _add_repeat_brackets(sketch: Sketch, rng: random.Random) -> None:
+    def is_plain(node: Node) -> bool:
+        kinds = [link.kind for link in node.links]
+        return kinds == [BondKind.SINGLE] * 2 and not node.in_ring and len(node.tokens) < 2
+
+    middles = [node for node in sketch.nodes if is_plain(node)]
+    if not middles:
+        return
+    first = last = rng.choice(middles)
+    opening, closing = sorted(first.links, key=lambda link: link.other(first).at.real)
+    while rng.random() < 0.4 and is_plain(closing.other(last)):
+        last = closing.other(last)
+        closing = next(link for link in last.links if link is not closing)
+    opening.encloses, closing.encloses = first, last
+    closing.repeats = rng.choice(("n", "n", "m", str(rng.randint(2, 18))))
+
+
 def _vary_atoms(sketch: Sketch, rng: random.Random) -> None:
     methyl = rng.choices(((), ("C",), ("Me",)), (5, 3, 2))[0]
     lettered = rng.choices((0, 0.12, 1), (90, 7, 3))[0]
-    charged, exotic = rng.random() < 0.12, rng.random() < 0.2
+    charged, exotic = rng.random() < 0.12, rng.random() < 0.25
     for node in sketch.nodes:
         if node.end:
             continue
@@ -118,11 +177,21 @@ def _vary_atoms(sketch: Sketch, rng: random.Random) -> None:
             tokens = rng.choice(group_labels.IN_RINGS)
             node.tokens, node.hydrogens = tokens if len(node.links) == 2 else tokens[:1], 0
         if charged and rng.random() < (0.25 if len(node.tokens) == 1 else 0.025):
-            node.charge = rng.choice((1, -1))
+            node.charge, node.radical = rng.choices(((1, False), (-1, False), (0, True)), (5, 4, 1.5))[0]
 
 
 def _is_allene_centre(node: Node) -> bool:
     return [link.kind for link in node.links] == [BondKind.DOUBLE] * 2
+
+
+ADDITIONS = {
+    _add_triple_bond: 0.2,
+    _bridge_ring: 0.15,
+    _substitute_anywhere: 0.07,
+    _oxidise_nitrogen: 0.04,
+    _add_repeat_brackets: 0.09,
+    _add_counter_ion: 0.09,
+}
 
 
 def restyled(mol: Chem.Mol, rng: random.Random) -> Sketch:
@@ -130,28 +199,28 @@ def restyled(mol: Chem.Mol, rng: random.Random) -> Sketch:
     sketch = sketch_of(mol)
     if not sketch.links:
         return sketch
-    if rng.random() < 0.1:
+    if rng.random() < 0.17:
         sketch = perspective_sketch(sketch, rng)
     else:
         rearrange.turn(sketch, rng)
-    for _ in range(rng.choice((0, 0, 1, 2, 3, 5))):
+    for _ in range(rng.choice((0, 1, 2, 3, 4, 6))):
         _abbreviate(sketch, rng)
     if not sketch.in_perspective:
         _show_hydrogens(sketch, rng, everywhere=rng.random() < 0.03)
-        if rng.random() < 0.11:
+        if rng.random() < 0.13:
             rearrange.square_up(sketch, rng)
-        if rng.random() < 0.08:
+        if rng.random() < 0.1:
             _condense_chain(sketch, rng)
         if rng.random() < 0.03:
             rearrange.tilt_ring(sketch, rng)
-    for _ in range(rng.choice((0, 0, 1, 3))):
-        rearrange.bend(sketch, rng) if not any(node.is_chain for node in sketch.nodes) else None
+    for _ in range(0 if any(node.is_chain for node in sketch.nodes) else rng.choice((0, 1, 2, 5))):
+        rearrange.bend(sketch, rng)
     for _ in range(rng.choice((0, 0, 0, 2, 5))):
         _mark_bond(sketch, rng)
     if rng.random() < 0.08:
         _circle_rings(sketch)
     _vary_atoms(sketch, rng)
-    for chance, change in ((0.07, _substitute_anywhere), (0.03, _oxidise_nitrogen), (0.08, _add_counter_ion)):
+    for change, chance in ADDITIONS.items():
         if rng.random() < chance:
             change(sketch, rng)
     if rng.random() < 0.2:

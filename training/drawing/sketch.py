@@ -22,6 +22,7 @@ class Node:
     end: str = ""  # CUT or IN_RING, for a bond's end that is no atom
     depth: float = 0.0  # towards the viewer
     stereo: bool = False
+    radical: bool = False
     is_chain: bool = False  # its label runs from one bond to the other
     links: list["Link"] = field(default_factory=list)
 
@@ -57,6 +58,8 @@ class Link:
     end: Node
     kind: BondKind = BondKind.SINGLE
     ring: Ring | None = None  # the ring that a second line is drawn inside
+    encloses: Node | None = None  # the end that lies inside a repeat bracket across this bond
+    repeats: str = ""  # the bracket's subscript
 
     def other(self, node: Node) -> Node:
         return self.end if node is self.begin else self.begin

@@ -46,10 +46,11 @@ class Brush:
 
     def wave(self, start: complex, end: complex, height: float, period: float) -> None:
         cycles = max(2, round(abs(end - start) / period * 2)) / 2
-        side, steps = unit(end - start) * 1j * height, round(cycles * 8)
-        self.curve(
-            start + (end - start) * i / steps + side * math.sin(i / steps * cycles * math.tau) for i in range(steps + 1)
-        )
+        side, steps = unit(end - start) * 1j * height, round(cycles * 12)
+        swings = [math.sin(i / steps * cycles * math.tau) for i in range(steps + 1)]
+        # Drawing programs join half circles, which are rounder than a sine.
+        rounded = [math.copysign(abs(swing) ** 0.6, swing) for swing in swings]
+        self.curve(start + (end - start) * i / steps + side * swing for i, swing in enumerate(rounded))
 
     def dashes(self, start: complex, end: complex, period: float) -> None:
         count = max(3, round(abs(end - start) / period))
@@ -68,7 +69,10 @@ def draw_single(brush: Brush, kind: BondKind, start: complex, end: complex, styl
     along = unit(end - start)
     wide = along * 1j * style.wedge * style.bond / 2
     narrow = along * 1j * (brush.width - 1) / 2
-    if kind is BondKind.WEDGE:
+    if kind is BondKind.WEDGE and style.hollow_wedges:
+        wide += narrow * 1.5
+        brush.curve((start, end + wide, end - wide, start))
+    elif kind is BondKind.WEDGE:
         brush.polygon((start + narrow, end + wide, end - wide, start - narrow))
     elif kind is BondKind.BOLD:
         half = along * 1j * max(abs(wide) * 0.75, brush.width * 1.25)
@@ -80,7 +84,7 @@ def draw_single(brush: Brush, kind: BondKind, start: complex, end: complex, styl
             half = wide * (0.75 if style.even_hashes else 0.1 + 0.9 * i / count)
             thin.line(start + (end - start) * i / count + half, start + (end - start) * i / count - half)
     elif kind is BondKind.WAVY:
-        brush.wave(start, end, style.bond * rng.uniform(0.05, 0.11), style.bond * rng.uniform(0.2, 0.36))
+        brush.wave(start, end, style.bond * rng.uniform(0.04, 0.12), style.bond * rng.uniform(0.16, 0.38))
     elif kind is BondKind.DASHED:
         brush.dashes(start, end, style.bond * rng.uniform(0.15, 0.28))
     elif kind is BondKind.DATIVE:
@@ -88,3 +92,32 @@ def draw_single(brush: Brush, kind: BondKind, start: complex, end: complex, styl
         brush.arrowhead(end, along, style.bond * rng.uniform(0.22, 0.36))
     else:
         brush.line(start, end)
+
+
+def draw_cut(brush: Brush, at: complex, along: complex, bond: float, rng: random.Random) -> None:
+    """The wavy line across a bond's end. The bond may run on a little, in one piece or as a dash."""
+    across = along * cmath.rect(bond * rng.triangular(0.22, 1.0, 0.35), math.pi / 2 + rng.gauss(0, 0.15))
+    brush.wave(at - across, at + across, bond * rng.uniform(0.04, 0.12), bond * rng.uniform(0.18, 0.42))
+    if rng.random() < 0.45:
+        gap = rng.choice((0, 0, 0.17))
+        brush.line(at + along * bond * gap, at + along * bond * (gap + rng.uniform(0.1, 0.25)))
+
+
+def draw_bracket(brush: Brush, at: complex, inwards: complex, height: float, *, square: bool) -> None:
+    if square:
+        brush.curve(at + inwards * height * point for point in (0.2 + 0.5j, 0.5j, -0.5j, 0.2 - 0.5j))
+    else:
+        brush.curve(at + inwards * height * complex(0.8 * (i / 8) ** 2, i / 8) for i in range(-4, 5))
+
+
+def draw_sign(brush: Brush, at: complex, charge: int, size: float, rng: random.Random, *, circled: bool) -> None:
+    """A plus or a minus, or with no charge a radical's dot. `size` is that of the letters."""
+    if not charge:
+        brush.circle(at, size * rng.uniform(0.07, 0.13), filled=True)
+        return
+    arm = size * rng.uniform(0.12, 0.27)
+    brush.line(at - arm, at + arm)
+    if charge > 0:
+        brush.line(at - arm * 1j, at + arm * 1j)
+    if circled:
+        brush.circle(at, max(arm * rng.uniform(1.05, 1.6), size * 0.21))

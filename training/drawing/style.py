@@ -16,6 +16,8 @@ class Style:
     wedge: float = 0.18  # the width of a wedge's wide end, in bonds
     hash_step: float = 0.14
     even_hashes: bool = False
+    hollow_wedges: bool = False
+    square_brackets: bool = False
     margin: float = 0.1  # between a label and its bonds, in bonds
     centred_doubles: bool = False
     stacks_hydrogens: bool = True
@@ -28,18 +30,20 @@ class Style:
 
 def random_style(rng: random.Random, bond: float) -> Style:
     family = random_family(rng)
-    em = rng.choices((rng.uniform(0.4, 0.58), rng.uniform(0.55, 0.76), rng.uniform(0.75, 0.95)), (4, 5, 1))[0]
+    em = rng.choices((rng.uniform(0.32, 0.58), rng.uniform(0.55, 0.76), rng.uniform(0.75, 1.0)), (4, 5, 1))[0]
     line = rng.choices((rng.uniform(0.015, 0.035), rng.uniform(0.035, 0.06), rng.uniform(0.06, 0.1)), (3, 5, 2))[0]
     return Style(
         bond,
         random_pen(rng, max(6, round(em * bond)), rng.choices(family, (80, 19, 1))[0]),
         line=max(1, round(line * bond)),
-        spacing=max(line * 1.7 + 0.03, rng.triangular(0.1, 0.28, 0.18)),
-        inset=rng.choices((0, rng.uniform(0.06, 0.2)), (1, 12))[0],
-        wedge=max(line * 2.8, rng.triangular(0.1, 0.32, 0.17)),
-        hash_step=max(line * 1.9, rng.uniform(0.08, 0.2)),
+        spacing=max(line * 1.7 + 0.03, rng.triangular(0.08, 0.32, 0.17)),
+        inset=rng.choices((0, rng.triangular(0.05, 0.28, 0.11)), (1, 12))[0],
+        wedge=max(line * 2.8, rng.triangular(0.09, 0.4, 0.17)),
+        hash_step=max(line * 1.9, rng.triangular(0.06, 0.26, 0.13)),
         even_hashes=rng.random() < 0.2,
-        margin=rng.triangular(0.0, 0.17, 0.09),
+        hollow_wedges=rng.random() < 0.04,
+        square_brackets=rng.random() < 0.3,
+        margin=rng.triangular(-0.01, 0.2, 0.09),
         centred_doubles=rng.random() < 0.2,
         stacks_hydrogens=rng.random() < 0.75,
         reverses_labels=rng.random() < 0.88,

@@ -1,17 +1,27 @@
 """Cutting worn crops from drawn molecules, with the answers that the network should give on them."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
 import torch
 
-from rxnlens.engine.drawing import Drawing
+from rxnlens.engine.drawing import BondKind, Drawing
 from rxnlens.engine.structures import pairs as pairing
 from rxnlens.engine.structures.pairs import BOND, NEAR, STRIDE
-from rxnlens.engine.structures.vocabulary import ATOM_CLASSES, BOND_CLASSES, CHARGES, REVERSED, atom_class
+from rxnlens.engine.structures.vocabulary import (
+    ATOM_CLASSES,
+    BOND_CLASSES,
+    BRACKETED,
+    CHARGES,
+    GROUP,
+    RADICAL,
+    REVERSED,
+    atom_class,
+)
 from rxnlens.training.drawing.wear import worn
 from rxnlens.training.loop import Batch
 
@@ -28,27 +38,33 @@ class Example:
 
     ink: np.ndarray
     bond: float
-    is_real: bool
     atoms: np.ndarray
     classes: np.ndarray
     charges: np.ndarray
     boxes: np.ndarray  # from each atom to its label's left, top, right and bottom; NaN without a label
     bonds: np.ndarray  # the class of each pair of atoms
 
+    @cached_property
+    def interest(self) -> list[float]:
+        """Plain rings and chains are soon learned, so crops favour the atoms that have something else about them."""
+        crowding = (abs(self.atoms[:, None] - self.atoms) < 0.9 * self.bond).sum(1) - 1
+        odd_bonds = (self.bonds > BOND_CLASSES.index((BondKind.DOUBLE, False))).any(1)
+        odd_label = (self.classes > 0) & (self.classes <= ATOM_CLASSES.index(GROUP))
+        return (1 + 2 * crowding + 2 * odd_bonds + 3 * odd_label + 3 * (self.charges > 0)).tolist()
+
     @classmethod
-    def of(cls, ink: np.ndarray, drawing: Drawing, bond: float, *, is_real: bool = False) -> "Example":
+    def of(cls, ink: np.ndarray, drawing: Drawing, bond: float, bracketed: Collection[int] = ()) -> "Example":
         atoms = drawing.atoms
         bonds = np.zeros((len(atoms), len(atoms)), np.int64)
-        for link in drawing.bonds:
-            kind = BOND_CLASSES.index((link.kind, False))
+        for index, link in enumerate(drawing.bonds):
+            kind = BOND_CLASSES.index((BRACKETED if index in bracketed else link.kind, False))
             bonds[link.begin, link.end], bonds[link.end, link.begin] = kind, REVERSED[kind]
         return cls(
             ink,
             bond,
-            is_real,
             np.array([complex(atom.x, atom.y) for atom in atoms], np.complex64),
-            np.array([ATOM_CLASSES.index(atom_class(atom.label)) for atom in atoms]),
-            np.array([CHARGES.index(atom.charge) for atom in atoms]),
+            np.array([ATOM_CLASSES.index(atom_class(atom.label.removesuffix("·"))) for atom in atoms]),
+            np.array([CHARGES.index(RADICAL if atom.label.endswith("·") else atom.charge) for atom in atoms]),
             np.array([abs(np.subtract(a.box, (a.x, a.y) * 2)) if a.box else [np.nan] * 4 for a in atoms], np.float32),
             bonds,
         )
@@ -58,7 +74,7 @@ def cut(example: Example, rng: random.Random, bond: float) -> tuple[np.ndarray, 
     """A worn crop in which a bond is `bond` pixels long, the atoms' places in it, and its scale."""
     scale = bond / example.bond
     width, height = round(WIDTH / scale), round(HEIGHT / scale)
-    focus = example.atoms[rng.randrange(len(example.atoms))] * 0.8 + example.atoms.mean() * 0.2
+    focus = rng.choices(example.atoms, example.interest)[0] * 0.85 + example.atoms.mean() * 0.15
     corner = focus - complex(width * rng.uniform(0.3, 0.7), height * rng.uniform(0.3, 0.7))
     skew = rng.gauss(0, 0.025) if rng.random() < 0.15 else 0.0
     left, top = round(corner.real), round(corner.imag)
@@ -68,7 +84,7 @@ def cut(example: Example, rng: random.Random, bond: float) -> tuple[np.ndarray, 
     atoms = atoms.real * (WIDTH / width) + 1j * atoms.imag * (HEIGHT / height)
     saved_bond = rng.choices((example.bond, rng.uniform(24, 45), rng.uniform(14, 24)), (5, 4, 1.3))[0]
     resolution = min(1.0, saved_bond / example.bond)
-    scan = saved_bond > 27 and rng.random() < (0.15 if example.is_real else 0.4)
+    scan = saved_bond > 27 and rng.random() < 0.4
     return worn(ink, rng, resolution=resolution, size=(WIDTH, HEIGHT), scan=scan), atoms, scale
 
 

@@ -12,12 +12,12 @@ from rxnlens.training.drawing.style import random_style
 from rxnlens.training.structures.crops import Example
 
 SHUFFLED = 1500
-ATOMS_A_CROP = 6
+ATOMS_A_CROP = 9
 
 
 def random_depiction(pool: MoleculePool, rng: random.Random) -> Depiction:
     while True:
-        sketch = restyled(pool.pick(rng, rng.choice((25, 40, 70))), rng)
+        sketch = restyled(pool.pick(rng, rng.choice((18, 25, 40, 70))), rng)
         if not is_crowded(sketch, 0.36):
             picture = depict(sketch, random_style(rng, rng.uniform(40, 60)), rng, margin=1.2)
             add_clutter(picture, rng)
@@ -31,7 +31,7 @@ def drawn_examples(pool: MoleculePool, rng: random.Random) -> Iterator[Example]:
     while True:
         while len(waiting) < min(SHUFFLED, 50 + served):
             picture = random_depiction(pool, rng)
-            example = Example.of(picture.ink, picture.drawing, picture.style.bond)
+            example = Example.of(picture.ink, picture.drawing, picture.style.bond, picture.bracketed)
             waiting += [example] * (1 + len(example.atoms) // ATOMS_A_CROP)
         served += 1
         yield waiting.pop(rng.randrange(len(waiting)))

@@ -1,0 +1,74 @@
+"""The picture's connected marks: they give a label its exact box, and show what no atom or bond accounts for."""
+
+import cv2
+import numpy as np
+
+from rxnlens.engine.geometry import Box
+
+
+def _around(boxes: np.ndarray) -> Box:
+    return Box(*boxes[:, :2].min(0).tolist(), *boxes[:, 2:].max(0).tolist())
+
+
+class Blots:
+    def __init__(self, ink: np.ndarray) -> None:
+        stats = cv2.connectedComponentsWithStats((ink > 0.35 * ink.max()).view(np.uint8))[2][1:]
+        self.boxes = np.concatenate((stats[:, :2], stats[:, :2] + stats[:, 2:4]), 1)
+        self.widths, self.heights = stats[:, 2], stats[:, 3]
+        self.centres = (self.boxes[:, :2] + self.boxes[:, 2:]) @ (0.5, 0.5j)
+
+    def is_one_line(self) -> bool:
+        whole = _around(self.boxes)
+        return 1 < len(self.boxes) < 60 and (self.heights > 0.45 * whole.height).sum() >= min(2, len(self.boxes) / 3)
+
+    def _shares(self, box: Box) -> tuple[np.ndarray, np.ndarray]:
+        """How much of each mark's width, and of its height, lies within the box's."""
+        x0, y0, x1, y1 = self.boxes.T
+        across, down = np.minimum(x1, box.x1) - np.maximum(x0, box.x0), np.minimum(y1, box.y1) - np.maximum(y0, box.y0)
+        return across / self.widths, down / self.heights
+
+    def within(self, box: Box) -> np.ndarray:
+        across, down = self._shares(box)
+        return (across > 0.35) & (down > 0.55) & (self.heights < 1.35 * box.height)
+
+    def on(self, points: np.ndarray, margin: float) -> np.ndarray:
+        """The marks whose boxes come within `margin` of any of the points."""
+        away = points[:, None] - self.centres
+        return ((abs(away.real) < self.widths / 2 + margin) & (abs(away.imag) < self.heights / 2 + margin)).any(0)
+
+    def fitted(self, rough: Box) -> Box:
+        """The box around the letters, which may stick out of `rough` a little or stop short of its ends."""
+        letters = self.boxes[self.within(rough)]
+        if not len(letters):
+            return rough
+        tight = np.array(_around(letters))
+        # A side that falls well short has a letter that touches a bond, and is no mark of its own.
+        short = (tight - rough) * (1, 1, -1, -1) > np.array((0.4, 0.2, 0.4, 0.2)) * rough.height
+        return Box(*np.where(short, rough, tight).tolist())
+
+    def grown(self, box: Box, free: np.ndarray, gap: float) -> Box:
+        """`box` with the `free` marks that go on along its line, each within `gap` line heights of the last."""
+        height = box.height
+        size = np.maximum(self.widths, self.heights)
+        is_dash = (self.heights < 0.25 * height) & (self.widths > 0.6 * height)
+        in_line = (
+            free & (self._shares(box)[1] > 0.3) & (self.heights < 1.5 * height) & (size > 0.12 * height) & ~is_dash
+        )
+        while True:
+            beside = in_line & (self.boxes[:, 0] < box.x1 + gap * height) & (self.boxes[:, 2] > box.x0 - gap * height)
+            beside &= (self.boxes[:, 0] < box.x0 - 0.15 * height) | (self.boxes[:, 2] > box.x1 + 0.15 * height)
+            if not beside.any():
+                return box
+            box = Box.around((box, _around(self.boxes[beside])))
+            in_line &= ~beside
+
+    def words(self, free: np.ndarray, bond: float, most: int) -> list[Box]:
+        """The `free` marks of the size of letters, gathered into words."""
+        free, found = free.copy(), []
+        for index in np.argsort(-self.heights):
+            if len(found) == most or self.heights[index] < 0.15 * bond:
+                break
+            if free[index] and self.heights[index] < 1.1 * bond:
+                found.append(self.grown(Box(*self.boxes[index].tolist()), free, 0.42))
+                free &= ~self.within(found[-1])
+        return found

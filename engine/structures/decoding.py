@@ -1,0 +1,99 @@
+"""From the networks' chances to one drawing: its bonds, its labels, and the ions and counts written beside it."""
+
+import math
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from rxnlens.engine.chemistry.labels import is_known
+from rxnlens.engine.drawing import Atom, Bond, BondKind, Drawing
+from rxnlens.engine.geometry import Box
+from rxnlens.engine.structures.look import Look
+from rxnlens.engine.structures.spelling import Lettering, spell
+from rxnlens.engine.structures.valence import ORDERS, choose_bonds, order_chances
+from rxnlens.engine.structures.vocabulary import BOND_CLASSES, BRACKETED, CHARGES, RADICAL
+
+MOST_WORDS = 14
+COUNT = re.compile(r"[)\]]?(\d\d?|[nmxypq])")
+
+
+@dataclass(frozen=True)
+class _Links:
+    bonds: list[Bond]
+    valences: np.ndarray
+    unbonded: np.ndarray  # for each atom, the chance that it has no bond or neighbour that was passed over
+
+
+def _links(look: Look) -> _Links:
+    chosen = choose_bonds(look)
+    orders = ORDERS[chosen]
+    sureness = order_chances(look.bonds)[np.arange(len(orders)), orders]
+    unbonded = np.ones(len(look.atoms))
+    np.multiply.at(unbonded, look.pairs[orders == 0].ravel(), np.repeat(np.sqrt(sureness[orders == 0]), 2))
+    for place, presence in zip(look.rejected, look.rejected_presence, strict=True):
+        distance = abs(look.atoms - place)
+        unbonded[distance.argmin()] *= 1 - presence * (distance.min() < 1.3 * look.bond)
+    bonds = []
+    for pair in np.flatnonzero(orders):
+        kind, backwards = BOND_CLASSES[chosen[pair]]
+        begin, end = look.pairs[pair, :: -1 if backwards else 1].tolist()
+        confidence = math.sqrt(sureness[pair] * look.bonds[pair, chosen[pair]])
+        bond = Bond(begin, end, confidence=confidence)
+        bonds.append(replace(bond, bracket="") if kind == BRACKETED else replace(bond, kind=BondKind(str(kind))))
+    return _Links(bonds, np.bincount(look.pairs.ravel(), np.repeat(orders, 2), len(look.atoms)), unbonded)
+
+
+def _loose_words(atoms: list[Atom], on_bonds: np.ndarray, lettering: Lettering, bond: float) -> list[Atom]:
+    """All other text in the picture, each word as an atom with no bond."""
+    blots = lettering.blots
+    free = ~np.logical_or.reduce([on_bonds, *(blots.within(atom.box) for atom in atoms if atom.box)])
+    boxes = [box for box in blots.words(free, bond, MOST_WORDS) if box.width < 7 * box.height]
+    words = []
+    for box, lines in lettering.read(boxes).items():
+        line = next((line for line in lines[:3] if line.text and is_known(line.text, 0)), lines[0] if lines else None)
+        if line and line.text:
+            words.append(Atom(*box.centre, line.text, box=box, confidence=line.confidence))
+    return words
+
+
+def _counted(bond: Bond, look: Look, words: list[Atom]) -> Bond:
+    """A bracket's count hangs just right of it."""
+    if bond.bracket is None:
+        return bond
+    middle = (look.atoms[bond.begin] + look.atoms[bond.end]) / 2
+    counts = [
+        (abs(complex(word.x, word.y) - middle), match[1], word.confidence)
+        for word in words
+        if (match := COUNT.fullmatch(word.label)) and word.x > middle.real - 0.2 * look.bond
+    ]
+    away, count, confidence = min(counts, default=(math.inf, "", 1.0))
+    return replace(bond, bracket=count, confidence=bond.confidence * confidence) if away < 1.1 * look.bond else bond
+
+
+def decode(look: Look, lettering: Lettering) -> Drawing:
+    """Everything that was seen, stray words and fragments too."""
+    links = _links(look)
+    ends = look.atoms[np.array([(bond.begin, bond.end) for bond in links.bonds], int).reshape(-1, 2)]
+    on_bonds = lettering.blots.on((ends @ ((0.4, 0.5, 0.6), (0.6, 0.5, 0.4))).ravel(), 0.04 * look.bond)
+    labels = spell(look, links.valences, on_bonds, lettering)
+    sure = (look.presence * look.charges.max(1) * links.unbonded).tolist()
+    atoms = []
+    for at, label, sign, confidence in zip(look.atoms.tolist(), labels, look.charges.argmax(1), sure, strict=True):
+        atom = Atom(at.real, at.imag, label.text, CHARGES[sign], label.box, label.confidence * confidence)
+        atoms.append(replace(atom, label=f"{atom.label}·", charge=0) if atom.charge == RADICAL else atom)
+    bonded_boxes = [atom.box for atom, valence in zip(atoms, links.valences, strict=True) if atom.box and valence]
+    for index in np.flatnonzero(links.valences == 0):
+        if any(box.contains((atoms[index].x, atoms[index].y)) for box in bonded_boxes):
+            atoms[index] = Atom(atoms[index].x, atoms[index].y)  # only a letter of its neighbour's label
+    words = _loose_words(atoms, on_bonds, lettering, look.bond)
+    return Drawing((*atoms, *words), tuple(_counted(bond, look, words) for bond in links.bonds))
+
+
+def as_formula(lettering: Lettering, box: Box) -> Drawing:
+    """The whole picture as one line of text, such as `TMS-N3`, if that spells a molecule."""
+    for line in lettering.read([box])[box][:3]:
+        for text in (line.text, re.sub(r"(?<=[A-Za-z0-9)]{2})-(?=[A-Z])", "", line.text)):
+            if len(text) > 1 and is_known(text, 0):
+                return Drawing((Atom(*box.centre, text, box=box, confidence=line.confidence),))
+    return Drawing()
