@@ -13,7 +13,7 @@ WINDOWS_MDL = 'application/x-qt-windows-mime;value="MDLCT"'  # ChemDraw on Windo
 
 def copy_molecule(structure: Structure, options: Options = DEFAULTS) -> dict[str, bytes]:
     """`TEXT` holds the molfile, which is also what to write to a `.mol` file that is dragged out."""
-    return _offered(MOLFILE, molfile(Compound.of(structure), options))
+    return _offered(MOLFILE, molfile(Compound(structure), options))
 
 
 def copy_reaction(

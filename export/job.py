@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Self, TextIO
 
@@ -31,26 +30,17 @@ class Job:
         self._counts: Counter[str] = Counter()
         self._notes: list[str] = []
 
-    def documents(self) -> Iterator[Document]:
-        """With the reactions that the options ask for."""
+    def papers(self, *, with_failed: bool) -> Iterator[tuple[Document, list[Record]]]:
+        """Each document, whole, with the reactions that the options ask for."""
+        stems: Counter[str] = Counter()
         for document in self._documents:
             self._sources.add(Path(document.source))
             if document.unread_pages:
                 self.warn(f"{document.source}: {len(document.unread_pages)} of its pages have not been read")
-            figures = tuple(
-                replace(
-                    figure, reactions=tuple(r for r in figure.reactions if self.options.takes(document.source, n, r))
-                )
-                for n, figure in enumerate(document.figures)
-            )
-            yield replace(document, figures=figures)
-
-    def papers(self, *, with_failed: bool) -> Iterator[tuple[Document, list[Record]]]:
-        stems: Counter[str] = Counter()
-        for document in self.documents():
             stem = stem_of(document)
-            stems[stem] += 1
-            records = records_of(document, stem if stems[stem] == 1 else f"{stem}.{stems[stem]}")
+            stems[stem.lower()] += 1
+            repeat = stems[stem.lower()]
+            records = records_of(document, stem if repeat == 1 else f"{stem}--{repeat}", self.options)
             if not with_failed:
                 self._counts[_FAILED] += sum(record.failed for record in records)
                 records = [record for record in records if not record.failed]
@@ -67,6 +57,9 @@ class Job:
         target = target or self.path
         self._drafts[target] = draft_of(target)
         return self._drafts[target]
+
+    def writes(self, target: Path) -> bool:
+        return target in self._drafts
 
     def open(self, target: Path | None = None, encoding: str = "utf-8") -> TextIO:
         return self.draft(target).open("w", encoding=encoding, errors="replace", newline="")

@@ -14,7 +14,7 @@ T = TypeVar("T")
 DAMAGE = (zlib.error, msgspec.DecodeError, UnicodeDecodeError, TypeError)  # what `Codec.decode` raises
 
 
-def _plain(number: Any) -> Any:
+def plain_number(number: Any) -> Any:
     """NumPy's scalars, which the networks leave in the model."""
     return number.item()
 
@@ -24,7 +24,7 @@ class Codec(Generic[T]):
         self._decoder = msgspec.msgpack.Decoder(kind, strict=False)
 
     def encode(self, value: T) -> bytes:
-        packed = msgspec.msgpack.encode(value, enc_hook=_plain)
+        packed = msgspec.msgpack.encode(value, enc_hook=plain_number)
         self._decoder.decode(packed)  # a value of the wrong type must fail now, not when the project is next opened
         return zlib.compress(packed, 1)  # also gives a checksum, which SQLite does not keep
 

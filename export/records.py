@@ -1,0 +1,196 @@
+"""Reactions as every format sees them: each drawn reaction and each of its variants, complete in itself."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import PureWindowsPath
+
+from rxnlens.engine.document import SURE, Document, Figure, Item, Kind, Reaction, Role, Status, Structure, Variant
+from rxnlens.engine.geometry import Box
+from rxnlens.export.options import Options
+from rxnlens.export.procedure import Procedure, procedure_of
+from rxnlens.export.text import one_line, to_ascii
+
+UNREAD = "unread"  # the name of the `*` that stands in for a molecule that was not read
+
+
+class Completeness(StrEnum):
+    COMPLETE = "complete"
+    GENERIC = "generic"  # has R groups, or labels that are not known
+    INCOMPLETE = "incomplete"  # a molecule, or a whole side, is missing
+
+
+@dataclass(frozen=True, slots=True)
+class Compound:
+    structure: Structure
+    label: str = ""  # its identifier or name, as printed
+    box: Box | None = None
+    corrected: bool = False
+
+    @classmethod
+    def of(cls, item: Item) -> "Compound":
+        structure = Structure() if item.unread or item.structure is None else item.structure
+        return cls(structure, one_line(item.label or item.text), item.box, item.corrected)
+
+    @property
+    def is_read(self) -> bool:
+        return bool(self.structure.smiles)
+
+    @property
+    def smiles(self) -> str:
+        return self.structure.smiles or "*"
+
+    @property
+    def generic_names(self) -> tuple[str, ...]:
+        return self.structure.generic_names if self.is_read else (UNREAD,)
+
+
+@dataclass(slots=True)
+class Record:
+    id: str  # unique in an export, and the same in every format: paper-p2-f1-r3, or paper-p2-f1-r3-v2 for a variant
+    document: Document
+    figure: Figure
+    reaction: Reaction
+    variant: Variant | None
+    reactants: list[Compound]
+    agents: list[Compound]
+    products: list[Compound]
+    procedure: Procedure
+    follows: list[str] = field(default_factory=list)  # the reactions that make one of its reactants
+
+    @property
+    def roles(self) -> dict[str, list[Compound]]:
+        return {"reactant": self.reactants, "agent": self.agents, "product": self.products}
+
+    @property
+    def compounds(self) -> list[Compound]:
+        return self.reactants + self.agents + self.products
+
+    @property
+    def drawn_agents(self) -> list[Compound]:
+        """Those that the words of the conditions do not already name."""
+        named = {substance.name for substance in self.procedure.substances}
+        return [agent for agent in self.agents if agent.box or agent.label not in named]
+
+    @property
+    def failed(self) -> bool:
+        return self.reaction.failed or self.procedure.failed
+
+    @property
+    def completeness(self) -> Completeness:
+        if not all(compound.is_read for compound in self.compounds):
+            return Completeness.INCOMPLETE
+        is_generic = any("*" in compound.smiles for compound in self.compounds)
+        return Completeness.GENERIC if is_generic else Completeness.COMPLETE
+
+    @property
+    def confidence(self) -> float:
+        """That of its weakest part, as in the window."""
+        return min(self.reaction.confidence, *(compound.structure.confidence for compound in self.compounds))
+
+    @property
+    def corrected(self) -> bool:
+        items = (item for role in Role for item in self.figure.members(self.reaction, role))
+        return self.reaction.corrected or any(item.corrected for item in items)
+
+    @property
+    def problems(self) -> list[str]:
+        found = [problem.message for problem in self.variant.problems] if self.variant else []
+        for role, compounds in self.roles.items():
+            for number, compound in enumerate(compounds, 1):
+                name = f"{role.capitalize()} {compound.label or f'#{number}'}"
+                found += [f"{name}: {problem.message}" for problem in compound.structure.problems]
+                found += [] if compound.is_read else [f"{name}: no structure."]
+        return found
+
+    @property
+    def needs_review(self) -> bool:
+        return self.reaction.status != Status.ACCEPTED and (self.confidence < SURE or bool(self.problems))
+
+    @property
+    def box(self) -> Box:
+        """A variant's row or product, or else everything that belongs to the reaction."""
+        if self.variant and self.variant.box:
+            return self.variant.box
+        boxes = [item.box for role in Role for item in self.figure.members(self.reaction, role)]
+        boxes += [Box(x, y, x, y) for x, y in self.reaction.arrow.path] if self.reaction.arrow else []
+        return Box.around(boxes or [self.figure.box])
+
+
+def name_of(document: Document) -> str:
+    """Without its folders, which say more about the user than about the paper. Takes either system's separators."""
+    return PureWindowsPath(document.source).name
+
+
+def stem_of(document: Document) -> str:
+    stem = to_ascii(PureWindowsPath(document.source).stem)
+    return re.sub(r"[^\w.-]+|--+", "_", stem)[:48].strip("_.-") or "paper"
+
+
+def records_of(document: Document, stem: str, options: Options) -> list[Record]:
+    records = []
+    on_page: Counter[int] = Counter()
+    for index, figure in enumerate(document.figures):
+        on_page[figure.page] += 1
+        for reaction in figure.reactions:
+            if not options.takes(document.source, index, reaction):
+                continue
+            name = f"{stem}-p{figure.page}-f{on_page[figure.page]}-r{reaction.id}"
+            records.append(record_of(document, figure, reaction, name=name))
+            for number, variant in enumerate(reaction.variants, 1):
+                records.append(record_of(document, figure, reaction, variant, f"{name}-v{number}"))
+    _link_steps(records)
+    return records
+
+
+def record_of(
+    document: Document, figure: Figure, reaction: Reaction, variant: Variant | None = None, name: str = ""
+) -> Record:
+    procedure = procedure_of(figure, reaction, variant)
+    if variant:
+        reactants, agents, products = (
+            [Compound(structure) for structure in side]
+            for side in (variant.reactants, variant.agents, variant.products)
+        )
+    else:
+        reactants, agents, products = (list(_compounds(figure, reaction, role)) for role in Role)
+    present = {compound.smiles for compound in reactants + agents}
+    for substance in procedure.substances:
+        if substance.structure and substance.structure.smiles not in present:
+            present.add(substance.structure.smiles)
+            agents.append(Compound(substance.structure, substance.name))
+    missing = [Compound(Structure())]
+    name = name or f"{stem_of(document)}-p{figure.page}"
+    return Record(
+        name, document, figure, reaction, variant, reactants or missing, agents, products or missing, procedure
+    )
+
+
+def _compounds(figure: Figure, reaction: Reaction, role: Role) -> Iterator[Compound]:
+    items = figure.members(reaction, role)
+    drawn = {item.label for item in items if item.kind == Kind.MOLECULE and item.label}
+    for item in items:
+        compound = Compound.of(item)
+        if item.kind != Kind.MOLECULE and compound.label in drawn:
+            continue  # the identifier under a molecule is no second molecule
+        # Other words on the arrow are conditions; at either end of it they stand for a compound.
+        if compound.is_read or item.kind == Kind.MOLECULE or role != Role.CONDITION:
+            yield compound
+
+
+def _link_steps(records: list[Record]) -> None:
+    def identity(record: Record, compound: Compound) -> object:
+        if compound.is_read and compound.label:
+            return compound.label, compound.smiles  # the same anywhere in the paper
+        return id(record.figure), compound.box if "*" in compound.smiles else compound.smiles
+
+    makers = defaultdict(list)
+    for record in records:
+        for compound in record.products:
+            if not record.failed and (compound.box or "*" not in compound.smiles):
+                makers[identity(record, compound)].append(record)
+    for record in records:
+        earlier = (maker for compound in record.reactants for maker in makers.get(identity(record, compound), ()))
+        record.follows = list(dict.fromkeys(m.id for m in earlier if m.reaction is not record.reaction))
