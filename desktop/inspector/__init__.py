@@ -1,0 +1,1 @@
+"""The panel in which one box is checked and corrected."""

@@ -1,0 +1,1 @@
+"""Colours, icons, pictures of molecules and small shared widgets."""

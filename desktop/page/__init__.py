@@ -1,0 +1,1 @@
+"""The pages, with boxes and arrows laid over them."""

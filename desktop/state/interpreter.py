@@ -1,0 +1,130 @@
+"""Keeping labels and variants up to date with the edits, and the other work on whole papers."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject
+
+from rxnlens.desktop.state.desk import Desk
+from rxnlens.desktop.state.library import Library, explain, name_of
+from rxnlens.desktop.work.host import Host
+from rxnlens.desktop.work.lane import Lane
+from rxnlens.desktop.work.meaning import MeaningService
+from rxnlens.engine.document import Document
+from rxnlens.engine.editing.refs import PageRef
+from rxnlens.engine.editing.workspace import Change, Figures
+from rxnlens.engine.errors import RxnlensError
+from rxnlens.export.formats import Written
+from rxnlens.export.options import Options
+
+Pages = Mapping[int, Figures]
+Failed = Callable[[RxnlensError], object]
+
+
+class Interpreter(QObject):
+    def __init__(self, desk: Desk, library: Library, host: Host[MeaningService]) -> None:
+        super().__init__()
+        self.lane = Lane()
+        self.exports = 0  # in progress
+        self._desk, self._library, self._host = desk, library, host
+        self._theirs: dict[int, dict[int, Figures]] = defaultdict(dict)  # what the service has; the lane's alone
+        self._stale: set[int] = set()
+        self._is_working = False
+        desk.changed.connect(self._follow)
+
+    def close(self) -> None:
+        self.lane.close()
+        self._host.close()
+
+    def search(
+        self, query: str, among: frozenset[str], done: Callable[[frozenset[str]], object], failed: Failed
+    ) -> None:
+        self._submit(partial(self._host.call, MeaningService.search, query, among), done, failed)
+
+    def export(self, path: Path, options: Options, done: Callable[[Written], object], failed: Failed) -> None:
+        """Writes what the window shows now, even if the project could not be saved."""
+        snapshots = {paper: self._snapshot(paper) for paper in self._desk.workspace.papers}
+        headers = {paper: header for paper, (header, _) in snapshots.items()}
+        files = {header.source: self._library.papers[paper].file for paper, header in headers.items()}
+
+        def work() -> Written:
+            for paper, (_, pages) in snapshots.items():
+                self._send(paper, pages)
+            return self._host.call(MeaningService.export, headers, files, path, options)
+
+        def ended(tell: Callable[[Any], object], outcome: object) -> None:
+            self.exports -= 1
+            tell(outcome)
+
+        self.exports += 1
+        self._submit(work, partial(ended, done), partial(ended, failed))
+
+    def _submit(self, work: Callable[[], Any], done: Callable[[Any], object], failed: Failed) -> None:
+        def guarded() -> Any:
+            try:
+                return work()
+            except RxnlensError:
+                self._theirs.clear()  # the service may have crashed, and lost its copies
+                raise
+
+        self.lane.submit(guarded, done, failed)
+
+    def _snapshot(self, paper: int) -> tuple[Document, Pages]:
+        workspace = self._desk.workspace
+        return replace(workspace.papers[paper], figures=()), dict(workspace.pages(paper))
+
+    def _follow(self, change: Change) -> None:
+        self._stale |= {*change.papers, *(ref.paper for ref in change.pages)}
+        self._work()
+
+    def _work(self) -> None:
+        if self._is_working or not self._stale:
+            return
+        self._is_working = True
+        paper = self._stale.pop()
+        if paper not in self._desk.workspace.papers:
+            self._submit(partial(self._forget, paper), self._go_on, self._go_on)
+            return
+        header, pages = self._snapshot(paper)
+
+        def done(changed: Pages) -> None:
+            workspace = self._desk.workspace
+            # A page that was edited meanwhile is stale again, and gets its turn.
+            current = [page for page in changed if workspace.pages(paper).get(page) is pages[page]]
+            workspace.derive({PageRef(paper, page): changed[page] for page in current})
+            self._go_on()
+
+        def failed(error: RxnlensError) -> None:
+            self._desk.failed.emit(explain(f"{name_of(header.source)}, labels and variants", error))
+            self._go_on()
+
+        self._submit(partial(self._interpret, paper, header, pages), done, failed)
+
+    def _go_on(self, _: object = None) -> None:
+        self._is_working = False
+        self._work()
+
+    def _send(self, paper: int, pages: Pages) -> bool:
+        """A page at a time, since pickling holds up the window's thread too."""
+        theirs = self._theirs[paper]
+        fresh = {page: figures for page, figures in pages.items() if theirs.get(page, ()) is not figures}
+        for page, figures in fresh.items():
+            self._host.call(MeaningService.store, paper, page, figures)
+        theirs |= fresh
+        return bool(fresh)
+
+    def _interpret(self, paper: int, header: Document, pages: Pages) -> Pages:
+        if not self._send(paper, pages):
+            return {}
+        changed = self._host.call(MeaningService.interpret, paper, header)
+        fetched = {page: self._host.call(MeaningService.fetch, paper, page) for page in changed}
+        self._theirs[paper] |= fetched
+        return fetched
+
+    def _forget(self, paper: int) -> None:
+        self._theirs.pop(paper, None)
+        self._host.call(MeaningService.forget, paper)

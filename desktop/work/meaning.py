@@ -1,0 +1,47 @@
+"""The service that works on whole papers: labels and variants, substructure search, and export.
+
+It keeps its own copy of each paper, so that an edit sends one page and not the paper.
+"""
+
+from collections import defaultdict
+from pathlib import Path
+
+from rxnlens.desktop.work.pages import File
+from rxnlens.engine.document import Document
+from rxnlens.engine.editing.filters import substructure_hits
+from rxnlens.engine.editing.workspace import Figures, by_page, with_pages
+from rxnlens.export.formats import Written, write
+from rxnlens.export.options import Options
+
+
+class MeaningService:
+    def __init__(self) -> None:
+        self._pages: dict[int, dict[int, Figures]] = defaultdict(dict)
+
+    def store(self, paper: int, page: int, figures: Figures) -> None:
+        self._pages[paper][page] = figures
+
+    def forget(self, paper: int) -> None:
+        self._pages.pop(paper, None)
+
+    def interpret(self, paper: int, header: Document) -> list[int]:
+        """The pages that have changed by it."""
+        pages = by_page(self._interpreted(paper, header))
+        changed = {page: figures for page, figures in pages.items() if figures != self._pages[paper][page]}
+        self._pages[paper] |= changed
+        return list(changed)
+
+    def fetch(self, paper: int, page: int) -> Figures:
+        return self._pages[paper][page]
+
+    def search(self, query: str, candidates: frozenset[str]) -> frozenset[str]:
+        return substructure_hits(query, candidates)
+
+    def export(self, headers: dict[int, Document], files: dict[str, File], path: Path, options: Options) -> Written:
+        documents = (self._interpreted(paper, header) for paper, header in headers.items())
+        return write(documents, path, options, lambda document: files[document.source].open())
+
+    def _interpreted(self, paper: int, header: Document) -> Document:
+        from rxnlens.engine.meaning.interpret import interpret  # loads RDKit, which the window starts without
+
+        return interpret(with_pages(header, self._pages[paper]))

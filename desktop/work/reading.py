@@ -1,0 +1,65 @@
+"""The service that runs the engine."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rxnlens.desktop.work.pages import File, LastOpened
+from rxnlens.engine.document import Figure, Item
+from rxnlens.engine.editing.boxes import with_item
+from rxnlens.engine.geometry import Box
+
+if TYPE_CHECKING:
+    from rxnlens.engine.pipeline import Engine
+
+
+PARSERS = {"layout": "By layout"}
+
+
+@dataclass(frozen=True)
+class EngineSettings:
+    device: str = "auto"
+    parser: str = "layout"
+    weights: str = ""  # a folder; empty for the shipped weights
+
+
+EngineMaker = Callable[[EngineSettings], "Engine"]
+
+
+def real_engine(settings: EngineSettings) -> "Engine":
+    from rxnlens.engine.pipeline import Engine
+    from rxnlens.engine.runtime import Runtime
+
+    threads = min(max((os.cpu_count() or 1) // 2, 1), 4)  # the window and the page pictures need cores too
+    return Engine(runtime=Runtime(Path(settings.weights) if settings.weights else None, settings.device, threads))
+
+
+class ReadingService(LastOpened):
+    def __init__(self, make_engine: EngineMaker, settings: EngineSettings) -> None:
+        super().__init__()
+        self._make_engine = make_engine
+        self._settings = settings
+
+    @cached_property
+    def engine(self) -> "Engine":
+        return self._make_engine(self._settings)
+
+    def warm_up(self) -> str:
+        """Loads the engine, and says what it runs on."""
+        return "GPU" if "CUDA" in self.engine.runtime.providers()[0] else "CPU"
+
+    def read_page(self, file: File, page: int) -> tuple[Figure, ...]:
+        return self.engine.read_page(self.source(file), page)
+
+    def read_region(self, file: File, page: int, box: Box) -> Figure:
+        return self.engine.read_region(self.source(file), page, box)
+
+    def read_item(self, file: File, figure: Figure, item: Item, *, parse: bool) -> tuple[Item, Figure | None]:
+        read = self.engine.read_item(self.source(file), figure.page, item)
+        return read, self.parse(with_item(figure, read)) if parse else None
+
+    def parse(self, figure: Figure) -> Figure:
+        return self.engine.parse(figure)
