@@ -9,11 +9,12 @@ from pathlib import Path
 import numpy as np
 
 from rxnlens.engine.boxes.detector import Detector, Sight
-from rxnlens.engine.boxes.items import ItemReader, numbered
+from rxnlens.engine.boxes.items import ItemReader
 from rxnlens.engine.boxes.parts import Parts, find_parts
 from rxnlens.engine.document import Document, Figure, Item, Kind
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.ink import to_ink
+from rxnlens.engine.ordering import numbered
 from rxnlens.engine.pages.captions import printed_caption
 from rxnlens.engine.pages.frame import Frame
 from rxnlens.engine.pages.source import Source, open_source

@@ -69,20 +69,6 @@ class ItemReader:
         return "\n".join(item.text for item in self.texts(sight, [[run] for run in runs]))
 
 
-def numbered(items: Sequence[Item]) -> tuple[Item, ...]:
-    """Molecules first, each kind in rows. A box joins a row if its top is above the middle of the row's first box."""
-    ordered: list[Item] = []
-    for is_molecule in (True, False):
-        rows: list[list[Item]] = []
-        for item in sorted(items, key=lambda item: item.box.y0):
-            if (item.kind is Kind.MOLECULE) == is_molecule:
-                if not rows or item.box.y0 > rows[-1][0].box.centre[1]:
-                    rows.append([])
-                rows[-1].append(item)
-        ordered += [item for row in rows for item in sorted(row, key=lambda item: item.box.x0)]
-    return tuple(replace(item, id=number) for number, item in enumerate(ordered, 1))
-
-
 def _is_drawn(molecule: Item, bond: float) -> bool:
     drawing = molecule.structure and molecule.structure.drawing
     return bool(drawing and drawing.bonds) or min(molecule.box.width, molecule.box.height) > 2 * bond

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from rxnlens.engine.document import Arrow, ArrowKind, Figure, Item, Kind, Reaction
 from rxnlens.engine.geometry import Box
+from rxnlens.engine.ordering import in_rows
 from rxnlens.engine.reactions.conditions import attach_conditions
 from rxnlens.engine.reactions.ends import Ends
 from rxnlens.engine.reactions.kinship import RELATED, kinship
@@ -49,7 +50,7 @@ def read_steps(scene: Scene, figure: Figure) -> list[Step]:
 
 
 def _side(ends: list[End]) -> list[Item]:
-    return list({item.id: item for end in ends for item in sorted(end.items, key=lambda item: item.box.x0)}.values())
+    return list({item.id: item for end in ends for item in in_rows(end.items)}.values())
 
 
 def _in_reading_order(steps: list[Step]) -> list[Step]:

@@ -33,9 +33,9 @@ class Pen:
 
 def draw_arrow(sheet: Sheet, rng: Random, pen: Pen, path: np.ndarray) -> None:
     """An arrow of any kind that suits the path."""
-    kinds = {plain: 70, _dashed: 7, _crossed: 5, _equilibrium: 7}
+    kinds = {plain: 66, _dashed: 8, _crossed: 6, _equilibrium: 10}
     if len(path) == 2:
-        kinds |= {_retrosynthesis: 7, _stacked: 3, _in_a_row: 2, _block: 2, _resonance: 1}
+        kinds |= {_retrosynthesis: 9, _stacked: 4, _in_a_row: 2, _block: 2, _resonance: 1}
     rng.choices(list(kinds), list(kinds.values()))[0](sheet, rng, pen, path)
 
 
@@ -53,7 +53,7 @@ def side_arc(sheet: Sheet, rng: Random, pen: Pen, path: np.ndarray) -> list[tupl
     middle = round(len(points) * rng.uniform(0.35, 0.6))
     touch, along = points[middle], unit(points[middle + 1] - points[middle - 1])
     away = normal(along) * rng.choice((-1, 1))
-    reach, rise = pen.bond * rng.uniform(0.8, 2.2), pen.bond * rng.uniform(0.8, 2.2)
+    reach, rise = pen.bond * rng.uniform(0.7, 2.5), pen.bond * rng.uniform(0.5, 2.2)
     ends = []
     for sign in rng.choice(((-1,), (1,), (-1, 1), (-1, 1))):
         end = touch + sign * reach * along + rise * away
@@ -105,10 +105,10 @@ def _crossed(sheet: Sheet, rng: Random, pen: Pen, path: np.ndarray) -> None:
 
 def _equilibrium(sheet: Sheet, rng: Random, pen: Pen, path: np.ndarray) -> None:
     """It has a head at each end, and no direction."""
-    apart = normal(path[-1] - path[0]) * (pen.bond * rng.uniform(0.06, 0.17) + pen.width / 2)
+    apart = normal(path[-1] - path[0]) * (pen.bond * rng.triangular(0.04, 0.25, 0.08) + pen.width / 2)
     there, back = path - apart, resampled(path + apart, 3)[::-1]
-    if rng.random() < 0.25:
-        back = back[len(back) // 4 : -len(back) // 4]
+    if len(back) > 8 and rng.random() < 0.35:
+        back = back[len(back) // 4 : rng.choice((-len(back) // 4, None))]
     barbs = rng.choice(((-1, 0), (-1, 0), (-1, 1)))
     for half in (there, back):
         sheet.stroke(half, pen.width, Mark.EQUILIBRIUM, pen.strength)
@@ -133,8 +133,8 @@ def _retrosynthesis(sheet: Sheet, rng: Random, pen: Pen, path: np.ndarray) -> No
     along = unit(path[1] - path[0])
     if rng.random() < 0.5:
         path = np.array((path[1] - along * min(length(path), pen.bond * rng.uniform(1, 2.2)), path[1]))
-    half = pen.bond * rng.uniform(0.08, 0.22) + pen.width / 2
-    slope, spread = rng.uniform(0.9, 1.6), rng.uniform(1.8, 2.8)
+    half = pen.bond * rng.triangular(0.06, 0.35, 0.12) + pen.width / 2
+    slope, spread = rng.uniform(0.8, 2), rng.uniform(1.7, 2.8)
     side, (tail, tip) = normal(along) * half, path
     neck, back = tip - along * half * slope, tip - along * half * slope * spread
     if rng.random() < 0.8:

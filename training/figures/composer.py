@@ -23,6 +23,7 @@ class Composer:
         self.sheet, self.kit, self.rng = sheet, kit, rng
         self.bond = kit.bond
         self.pitch = kit.text_size * rng.uniform(1.05, 1.4)
+        self.clearance = rng.choice((2, 2, 0))  # in a cramped figure, text touches its neighbours
         self._colourful = rng.random() < 0.3
 
     def bonds(self, low: float, high: float) -> float:
@@ -52,7 +53,7 @@ class Composer:
         height = tops[-1] + lines[-1].height - tops[0]
         x, y = at[0] + (side[0] - 1) * width / 2, at[1] + (side[1] - 1) * height / 2
         corners = [(x + (width - line.width) * align, y + top - tops[0]) for line, top in zip(lines, tops, strict=True)]
-        if not all(self.sheet.fits(line, corner) for line, corner in zip(lines, corners, strict=True)):
+        if not all(self.sheet.fits(line, corner, self.clearance) for line, corner in zip(lines, corners, strict=True)):
             return None
         strength = self.strength()
         boxes = [self.sheet.put(line, corner, mark, strength) for line, corner in zip(lines, corners, strict=True)]
@@ -84,6 +85,8 @@ class Composer:
         if not self.sheet.fits(sprite, corner, self.bond * 0.2):
             return None
         box = self.sheet.put(sprite, corner, mark, self.strength())
+        if mark in (Mark.TEXT, Mark.IDENTIFIER) and self.chance(0.12):
+            return self.enclose(box)
         if mark == Mark.MOLECULE and len(sprite.spine) > 3:
             self._annotate(sprite.spine.reshape(-1, 2) + box[:2], box)
         return box
@@ -96,6 +99,8 @@ class Composer:
             maker = self.rng.choice((phrases.label, phrases.label, phrases.legend, phrases.outcome))
             count = self.rng.choice((1, 1, 1, 2, 2, 3, 4))
             lines, mark = [self.kit.text(maker, box.width + 2 * self.bond) for _ in range(count)], Mark.TEXT
+        if self.chance(0.05):
+            self.block([self.kit.text(phrases.prefix)], (box.x0 - self.bonds(0.2, 0.7), box.centre[1]), (-1, 0))
         if self.chance(0.12):
             y = self.rng.uniform(box.y0, box.y1)
             return Box.around([box, self.block(lines, (box.x1 + self.bonds(0.2, 0.9), y), (1, 0), mark) or box])
@@ -116,14 +121,35 @@ class Composer:
         """Draws brackets or a frame."""
         box = box.grown(self.bonds(0.2, 0.7))
         corners, lip = outline(box), np.array((self.bonds(0.15, 0.5), 0))
-        if self.chance(0.55):
+        if box.height < 2.5 * self.bond and self.chance(0.3):
+            lines = ellipse(box.centre, (box.width * 0.6, box.height * 0.65))
+        elif self.chance(0.5):
             left = (corners[0] + lip, corners[0], corners[3], corners[3] + lip)
             lines = np.array((left, (corners[1] - lip, corners[1], corners[2], corners[2] - lip)))
         else:
             lines = self.frame(box)
         if self.sheet.is_free(dashes(corners, 2).reshape(-1, 2)):
-            self.sheet.stroke(lines, self.kit.line_width * self.rng.choice((1, 1, 1.6)), strength=self.strength())
+            self.sheet.stroke(lines, self.kit.line_width * self.rng.choice((1, 1, 1, 1.6, 3)), strength=self.strength())
         return box
+
+    def rule(self, at: Point, axis: int) -> None:
+        """A line or a bar that parts panels, along the x or the y axis."""
+        path = np.array(at) + np.outer((-self.bonds(3, 25), self.bonds(3, 25)), np.eye(2)[axis])
+        if self.sheet.is_free(dashes(path, 3).reshape(-1, 2)):
+            width = self.rng.choice((self.kit.line_width,) * 3 + (self.bonds(0.05, 0.2), self.bonds(0.1, 0.5)))
+            lines = dashes(path, self.bonds(0.08, 0.3)) if width < 3 and self.chance(0.4) else path
+            self.sheet.stroke(lines, width, strength=self.rng.choice((1, self.rng.uniform(0.4, 1))))
+
+    def icon(self, centre: Point) -> None:
+        """A lamp, an electrode or a flask, as far as a network can tell."""
+        size = self.bonds(0.5, 1.1)
+        if not self.sheet.is_free(dashes(outline(Box(*centre, *centre).grown(size)), 2).reshape(-1, 2)):
+            return
+        for _ in range(self.rng.randint(2, 5)):
+            middle = centre[0] + size * self.rng.uniform(-0.5, 0.5), centre[1] + size * self.rng.uniform(-0.3, 0.3)
+            radii = size * self.rng.uniform(0.1, 0.6), size * self.rng.uniform(0.2, 0.7)
+            shape = ellipse(middle, radii, math.pi / 4, math.pi * 9 / 4, self.rng.choice((5, 5, 20)))
+            self.sheet.fill(shape, strength=self.strength()) if self.chance(0.4) else self.sheet.stroke(shape, 2)
 
     def frame(self, box: Box) -> np.ndarray:
         radius = min(self.bonds(0.2, 1), box.width / 2, box.height / 2) * self.chance(0.5)
@@ -149,8 +175,8 @@ class Composer:
                 path = curve(start, start + reach / 2 + normal(reach) * self.bonds(0.6, 1.5), start + reach)
                 self.sheet.stroke(path, self.kit.line_width)
                 draw_head(self.sheet, replace(self.kit.pen, head_length=self.bonds(0.2, 0.35)), path, Mark.OTHER)
-        if self.chance(0.1):
-            note = self.kit.text(phrases.atom_note)
+        for _ in range(self.rng.choices((0, 1, 8), (88, 8, 4))[0]):
+            note, atom = self.kit.text(phrases.atom_note), atoms[self.rng.randrange(len(atoms))]
             corner = atom + np.array((self.bonds(-0.9, 0.5), self.bonds(-0.9, 0.5)))
             covered = self.sheet.ink[max(int(corner[1]), 0) :, max(int(corner[0]), 0) :][: note.height, : note.width]
             if box.contains(corner) and box.contains(corner + note.ink.shape[::-1]) and not covered.any():

@@ -24,7 +24,8 @@ _SMALL = """
     CBr CI CO CN CS C[Mg] CB(O)O CC=O C=CC C=CBr CC#C CC#CC C#C[Si] CC#N CN=C=O CC(C)=O CC(=O)Cl CC(=O)O CNC COC CC=CC
     CC=NC C=CC=O C=CCBr C1CO1 CC1CO1 C1CCNC1 C1CCOC1 BrCCBr OCCO CS(=O)(=O)Cl CP(C)C CP(=O)(O)O C[Si](C)(C)Cl CSSC NN
     C=C=CC c1ccccc1 Ic1ccccc1 C[Pd]Br C[Pd](P)(P)I C[Ni](N)(N)Cl C[Cu]C C=C[Rh](C)Cl N1CCN[Pd]1(C)Br P1CCP[Ni]1(C)Cl
-    c1ccc2c(c1)C=N[Rh]2(C)O C1C[Ru](Cl)(Cl)C1 O1CCO[B]1C C[Ir](P)(P)(Cl)([H])C CC(=O)[Pd]I C=C[Au]P C[Zn]Br"""
+    c1ccc2c(c1)C=N[Rh]2(C)O C1C[Ru](Cl)(Cl)C1 O1CCO[B]1C C[Ir](P)(P)(Cl)([H])C CC(=O)[Pd]I C=C[Au]P C[Zn]Br
+    IC#CI FC#C[Si] BrC#CCO ClP(Cl)(Cl)=O CN(C)C=O II BrBr OO NO [Mg]Br N=[N+]=[N-] C[N+]#[C-] O=C=O B[SiH3]"""
 _SHELF = 40
 
 
@@ -32,7 +33,7 @@ class Kit:
     def __init__(self, pool: MoleculePool, rng: Random) -> None:
         self._pool, self._rng = pool, rng
         # A few are far off the usual scale, so that the network can say how far off a picture is.
-        self.bond = BOND * FINENESS * math.exp(rng.gauss(0, 0.2) if rng.random() < 0.85 else rng.uniform(-0.85, 0.95))
+        self.bond = BOND * FINENESS * math.exp(rng.gauss(0, 0.14) if rng.random() < 0.9 else rng.uniform(-0.7, 0.8))
         style = random_style(rng, self.bond)
         family = lettering.random_family(rng)
         size = max(round(self.bond * rng.triangular(0.45, 0.95, 0.7)), 7)
@@ -44,7 +45,7 @@ class Kit:
         self.line_width = max(style.line * rng.uniform(0.9, 1.3), 0.9)
         self.pen = Pen.random(rng, self.bond, self.line_width)
         self.plus = self._line("+", replace(rng.choice(self._pens[:2]), size=round(size * rng.uniform(0.9, 1.7))))
-        self._molecules = [self._draw_molecule(atoms) for atoms in (0, 0, 10, 14, 20, 20, 30, 45)]
+        self._molecules = [self._draw_molecule(atoms) for atoms in (0, 0, 10, 10, 14, 14, 20, 20, 20, 30, 30, 45)]
         self._lines: dict[object, list[Sprite]] = defaultdict(list)
 
     def restock(self) -> None:
@@ -54,11 +55,11 @@ class Kit:
             self.pen = Pen.random(self._rng, self.bond, self.line_width)
 
     def molecule(self, width: float = 1e9, height: float = 1e9) -> Sprite:
-        """One of the larger molecules that fit, or the nearest to fitting."""
+        """A molecule that fits, a large one by preference, or else the nearest to fitting."""
         fitting = [sprite for sprite in self._molecules if sprite.width <= width and sprite.height <= height]
         if not fitting:
             return min(self._molecules, key=lambda sprite: max(sprite.width / width, sprite.height / height))
-        return max(self._rng.choices(fitting, k=2), key=lambda sprite: sprite.ink.size)
+        return self._rng.choices(fitting, [sprite.ink.size**0.6 for sprite in fitting])[0]
 
     def text(self, maker: Callable[[Random], str], width: float = 1e9) -> Sprite:
         shelf = self._lines[maker]
@@ -100,4 +101,11 @@ class Kit:
         footprint = cv2.dilate((ink > 40).view(np.uint8), np.ones((5, 5), np.uint8))
         for centre in picture.ring_centres:
             cv2.circle(footprint, (round(centre.real - x), round(centre.imag - y)), round(self.bond * 0.7), 1, -1)
+        if rng.random() < 0.12:
+            self._letter_rings(ink, [centre - complex(x, y) for centre in picture.ring_centres])
         return Sprite(ink, footprint, np.array(spine) - (x, y), self.bond * 0.28)
+
+    def _letter_rings(self, ink: np.ndarray, centres: list[complex]) -> None:
+        for centre in centres[: self._rng.randint(1, 4)]:
+            name = lettering.line_picture(self._rng.choice(("A", "B", "Ar", "Ar^{1}", "Het", "+")), self._pens[0])
+            lettering.paste(ink, name, centre.real - name.shape[1] / 2, centre.imag - name.shape[0] / 2)

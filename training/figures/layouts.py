@@ -77,15 +77,18 @@ def real(page: Composer, region: Box, layout: Layout) -> None:
 
 def rows(page: Composer, region: Box) -> None:
     placed: list[list[Box]] = []
-    top, is_gallery, spacing = region.y0, False, page.rng.choice((0.5, 0.8, 1.3))
+    top, is_gallery, spacing = region.y0, False, page.rng.choice((0.35, 0.5, 0.8, 1.3))
     while top < region.y1 - page.bond:
         height = page.bonds(3, 10)
         placed.append(_row(page, Box(region.x0, top, region.x1, top + height), is_gallery, spacing))
         top = max((box.y1 for box in placed[-1]), default=top + height) + page.bonds(-0.2, 0.8 if is_gallery else 3.5)
         is_gallery = page.chance(0.75 if is_gallery else 0.2)
-        if page.chance(0.12):
-            page.sheet.stroke(page.frame(Box(region.x0 - 999, top, region.x1 + 999, top + 9999)), page.kit.line_width)
+        if page.chance(0.18):
+            page.rule((region.centre[0], top), 0)
             top += page.bonds(0.3, 1)
+    for row in placed:
+        if len(row) > 1 and page.chance(0.25):
+            links.link(page, *page.rng.sample(row, 2))
     for upper, lower in pairwise(placed):
         if upper and lower:
             links.link(page, *page.rng.choice(((upper[-1], lower[-1]), (upper[0], lower[0]), (lower[0], upper[-1]))))
@@ -105,10 +108,15 @@ def _row(page: Composer, row: Box, is_gallery: bool, spacing: float) -> list[Box
                 x = box.x1 + page.bonds(0.2, 0.8)
             species += [(box, mark)] if box else []
         if is_gallery or page.chance(0.07):
-            x += page.bonds(0.1, 1)
-        elif page.chance(0.27) and not starts_with_arrow:
+            if page.chance(0.06):
+                page.rule((x, y), 1)
+            x += page.bonds(0.1, 1) * spacing
+        elif page.chance(0.3):
             page.place(page.kit.plus, Mark.PLUS, (x, y), (1, 0))
             x += page.kit.plus.width + page.bonds(0.45, 1.3) * spacing
+            if page.chance(0.2) and (box := page.place(page.kit.text(phrases.species), Mark.TEXT, (x, y), (1, 0))):
+                x, starts_with_arrow = box.x1 + page.bonds(0.45, 1.3) * spacing, True
+                continue
         else:
             reach = page.rng.choice((page.bonds(1.2, 3.5), page.bonds(2.5, 6), page.bonds(3, 10)))
             shafts.append(np.array(((x, y), (x + reach, y)))[::way])
@@ -153,10 +161,39 @@ def tree(page: Composer, region: Box) -> None:
             if page.chance(0.9) and (box := page.place(sprite, mark, (x + page.bonds(-1, 1), y + page.bonds(-1, 1)))):
                 box = _named(page, box, mark)
                 species.append(page.enclose(box) if page.chance(0.08) else box)
+    _link_neighbours(page, species)
+    for upper, lower in pairwise(sorted(species)):
+        across, down = upper.gaps(lower)
+        if across < -page.bond and 0 < down < 3 * page.bond and page.chance(0.4):
+            page.place(page.kit.plus, Mark.PLUS, (upper.centre[0], min(upper.y1, lower.y1) + down / 2))
+
+
+def crowd(page: Composer, region: Box) -> None:
+    """Molecules pushed together until their boxes interlock, as when a figure is squeezed into a column."""
+    species: list[Box] = []
+    gap = page.bonds(0.25, 0.6)
+    for _ in range(22):
+        sprite, mark = (page.kit.plus, Mark.PLUS) if species and page.chance(0.12) else page.species()
+        centre = np.array(page.rng.choice(species).centre if species else region.centre)
+        angle = page.rng.choice((0, math.pi, math.pi / 2, page.rng.uniform(0, math.tau), page.rng.uniform(0, math.tau)))
+        for reach in np.arange(2, 12, 0.5) * page.bond:
+            at = centre + reach * np.array((math.cos(angle), math.sin(angle)))
+            corner = at - (sprite.width / 2, sprite.height / 2)
+            if not region.contains(at):
+                break
+            is_apart = all(not box.contains(at) for box in species) and page.sheet.fits(sprite, corner, gap)
+            if is_apart and (box := page.place(sprite, mark, at)):
+                species += [_named(page, box, mark)] if mark != Mark.PLUS else []
+                break
+    for start, end in pairwise(species):
+        links.link(page, start, end)
+
+
+def _link_neighbours(page: Composer, species: list[Box]) -> None:
     for box in species:
         near = sorted(species, key=lambda other: math.dist(other.centre, box.centre))[1:6]
-        if len(near) > 1 and page.chance(0.5):
-            any(links.fork(page, box, page.rng.sample(near, 2)) for _ in range(3))
+        if len(near) > 1 and page.chance(0.7):
+            any(links.fork(page, box, page.rng.sample(near, 2)) for _ in range(4))
         for other in near[:4]:
             if page.chance(0.4):
                 links.link(page, box, other)

@@ -41,6 +41,7 @@ def draw(page: Composer, path: np.ndarray, *, with_conditions: bool = True) -> N
         arrows.draw_arrow(page.sheet, page.rng, page.kit.pen, path)
     if with_conditions:
         add_conditions(page, path)
+        page.sheet.reserve_along(resampled(path, length(path) / 20)[3:-3], 0.8 * page.bond)
 
 
 def add_conditions(page: Composer, path: np.ndarray) -> None:
@@ -53,16 +54,18 @@ def add_conditions(page: Composer, path: np.ndarray) -> None:
             continue
         away = normal(along) * sign
         side = np.where(np.abs(away) > 0.3, np.sign(away), 0)
-        if not is_level and page.chance(0.07):
+        if not is_level and page.chance(0.12):
             angle = math.atan2(along[1], along[0]) % math.pi
             angle -= math.pi * (angle > 1.4)
             page.slanted(page.kit.text(phrases.condition, length(path)), middle + away * page.bonds(0.5, 0.7), angle)
             continue
-        lines, at = page.conditions(width), middle + away * page.bonds(0.14, 0.45)
+        lines, at = page.conditions(width), middle + away * page.bonds(0.08, 0.45)
         has_molecule = page.chance(0.2)
         box = None
         if not has_molecule or page.chance(0.5):
             box = page.block(lines, at, side) or page.block(lines[:1], at + away * 0.2 * page.bond, side)
+        if box and not has_molecule and page.chance(0.06):
+            page.icon(at + side * (box.width + 1.2 * page.bond, box.height + 1.2 * page.bond))
         if has_molecule:
             at = at + (side * (box.width, box.height) if box else 0) + away * page.bonds(0.2, 0.4)
             reagent = page.place(page.kit.molecule(width, 3.5 * page.bond), Mark.MOLECULE, at, side)
@@ -103,21 +106,23 @@ def fork(page: Composer, stem: Box, branches: Sequence[Box]) -> bool:
 
 def _route(page: Composer, start: Box, end: Box) -> np.ndarray | None:
     offset = np.array(end.centre) - start.centre
-    gaps = page.bonds(0.2, 1.1), page.bonds(0.2, 1.1)
+    gaps = page.bonds(0.1, 1), page.bonds(0.1, 1)
     for axis in (0, 1):
         low, high = max(start[1 - axis], end[1 - axis]), min(start[3 - axis], end[3 - axis])
-        if high > low and page.chance(0.85):
+        if high > low and page.chance(0.75):
             onward = np.eye(2)[axis] * np.sign(offset[axis])
             path = np.array((_edge(start, onward, gaps[0]), _edge(end, -onward, gaps[1])))
             path[:, 1 - axis] = low + (high - low) * page.rng.uniform(0.25, 0.75)
             return path if (path[1] - path[0]) @ onward > 0 else None
     if not offset.all():
         return None
-    way = page.rng.choice(("straight", "straight", "bent", "bent", "curved", "around"))
+    way = page.rng.choice(("straight", "straight", "bent", "bent", "curved", "around", "around"))
     if way == "straight":
         path = np.array((_edge(start, unit(offset), gaps[0]), _edge(end, -unit(offset), gaps[1])))
         return path if (path[1] - path[0]) @ offset > 0 else None
     first, second = (np.eye(2) * np.sign(offset))[:: page.rng.choice((1, -1))]
+    if way == "around" and page.chance(0.5):
+        first = -first
     tail = _edge(start, first, gaps[0])
     if way == "around":
         head = _edge(end, first, gaps[1])

@@ -54,8 +54,8 @@ SLIM = {
 _FINE_LAYER = 2  # the last one at stride 4, in every size of YOLOv10
 _DENSE_WIDTH = 32
 # Rare marks and small areas would be drowned by the common ones.
-_MARK_WEIGHTS = {Mark.PLUS: 4.0, Mark.ARROW: 2.0, Mark.EQUILIBRIUM: 4.0, Mark.RETROSYNTHESIS: 4.0, Mark.CROSS: 4.0}
-_AREA_WEIGHTS = {Area.SHAFT: 4.0, Area.HEAD: 12.0, Area.TAIL: 12.0}
+_MARK_WEIGHTS = {Mark.PLUS: 8.0, Mark.ARROW: 2.5, Mark.EQUILIBRIUM: 4.0, Mark.RETROSYNTHESIS: 4.0, Mark.CROSS: 4.0}
+_AREA_WEIGHTS = {Area.SHAFT: 6.0, Area.HEAD: 24.0, Area.TAIL: 18.0}
 
 
 class MolYolo(nn.Module):
@@ -130,7 +130,7 @@ def _dense_losses(maps: Tensor, batch: dict[str, Tensor]) -> dict[str, Tensor]:
     return {
         "marks": 3 * _mean(functional.cross_entropy(inked[:, MARKS], marks, reduction="none"), weights[marks]),
         "areas": 6 * areas.mean((0, 2, 3)) @ inked.new_tensor([_AREA_WEIGHTS.get(area, 1.0) for area in Area]),
-        "flow": 1.5 * _mean(flow, directed * torch.where(marks >= Mark.ARROW, 8.0, 1.0)),
+        "flow": 1.5 * _mean(flow, directed * torch.where(marks >= Mark.ARROW, 14.0, 1.0)),
         "scale": _mean((inked[:, SCALE] - scale).abs(), in_molecule),
     }
 

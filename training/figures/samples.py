@@ -19,7 +19,7 @@ from rxnlens.training.figures.kit import Kit
 from rxnlens.training.figures.sheet import FINENESS, NO_FLOW, STEP, Sheet
 
 Filler = Callable[[Composer, Box], None]
-_SCHEMES: dict[Filler, float] = {layouts.rows: 45, layouts.tree: 20, layouts.cycle: 13}
+_SCHEMES: dict[Filler, float] = {layouts.rows: 40, layouts.tree: 24, layouts.cycle: 16, layouts.crowd: 14}
 _CLUTTER: dict[Filler, float] = {
     clutter.prose: 20,
     clutter.table: 24,
@@ -29,7 +29,7 @@ _CLUTTER: dict[Filler, float] = {
     clutter.flow_chart: 5,
     clutter.photograph: 5,
 }
-_KITS, _KIT_LIFE = 24, 70
+_KITS, _KIT_LIFE = 32, 90
 
 
 @dataclass(frozen=True)
@@ -59,16 +59,18 @@ def _compose(page: Composer, real_layouts: Sequence[layouts.Layout]) -> None:
     schemes = _SCHEMES | ({partial(layouts.real, layout=rng.choice(real_layouts)): 25} if real_layouts else {})
     scheme, other = (rng.choices(list(fillers), list(fillers.values()))[0] for fillers in (schemes, _CLUTTER))
     region = Box(page.bonds(-3, 0.5), page.bonds(-2, 0.5), whole.x1, whole.y1)
-    if page.chance(0.08):
+    if page.chance(0.06):
         other(page, region)
         return
-    if page.chance(0.3):
+    if page.chance(0.22):
         axis, cut = int(page.chance(0.75)), whole.x1 * rng.uniform(0.3, 0.7)
         halves = [region._replace(**{"xy"[axis] + end: cut}) for end in "10"]
         aside, region = rng.sample(halves, 2)
         other(page, aside)
         page.sheet.reserve(aside)
     scheme(page, region)
+    if page.chance(0.25):
+        page.rule((rng.uniform(0, whole.x1), rng.uniform(0, whole.y1)), int(page.chance(0.25)))
 
 
 def _finished(page: Composer, side: int) -> Sample:
@@ -77,8 +79,8 @@ def _finished(page: Composer, side: int) -> Sample:
     # Of the marks in a cell, the last in the vocabulary is the rarest, and wins.
     marks = cv2.dilate(sheet.marks, np.ones((STEP, STEP), np.uint8), anchor=(0, 0))[::STEP, ::STEP]
     has_ink = cv2.resize(sheet.ink, cells, interpolation=cv2.INTER_AREA) > 8
-    is_scan = page.chance(0.17)
-    resolution = rng.uniform(0.8, 1) if is_scan else rng.choice((1, 1, 1, rng.uniform(0.45, 1)))
+    is_scan = page.chance(0.13)
+    resolution = rng.uniform(0.8, 1) if is_scan else rng.choice((1, 1, 1, rng.uniform(0.5, 1)))
     ink = worn(sheet.ink, rng, resolution=resolution, size=(side, side), scan=is_scan)
     boxes = np.array(sheet.molecules).reshape(-1, 4) / sheet.box.x1
     seen = boxes.clip(0, 1)

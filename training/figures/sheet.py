@@ -60,6 +60,9 @@ class Sheet:
     def reserve(self, box: Box) -> None:
         cv2.rectangle(self._taken, (round(box.x0), round(box.y0)), (round(box.x1), round(box.y1)), 1, cv2.FILLED)
 
+    def reserve_along(self, path: np.ndarray, width: float) -> None:
+        cv2.polylines(self._taken, [path.round().astype(np.int32)], False, 1, round(width))
+
     def put(self, sprite: Sprite, corner: Point, mark: Mark, strength: float = 1.0) -> Box:
         x, y = round(corner[0]), round(corner[1])
         box = Box(x, y, x + sprite.width, y + sprite.height)

@@ -1,0 +1,148 @@
+"""The layout parser, on figures written down in bond lengths."""
+
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rxnlens.engine.document import SURE, Arrow, ArrowKind, Figure, Item, Kind, Role, Structure
+from rxnlens.engine.drawing import Atom, Bond, Drawing
+from rxnlens.engine.geometry import Box
+from rxnlens.engine.reactions.continuation import continued
+from rxnlens.engine.reactions.layout import parse_layout
+
+UNIT_BONDS = Drawing((Atom(0, 0), Atom(1, 0)), (Bond(0, 1),) * 5)
+
+
+def mol(name, x, y, smiles=""):
+    box = Box(x - 2, y - 1.5, x + 2, y + 1.5)
+    return Item(0, Kind.MOLECULE, box, label=name, structure=Structure(smiles, drawing=UNIT_BONDS))
+
+
+def text(words, x, y, kind=Kind.TEXT):
+    return Item(0, kind, Box(x - 0.2 * len(words), y - 0.3, x + 0.2 * len(words), y + 0.3), words)
+
+
+def number(words, x, y):
+    return text(words, x, y, Kind.IDENTIFIER)
+
+
+def arrow(*path, kind=ArrowKind.FORWARD):
+    return Arrow(path, kind)
+
+
+def plus(x, y):
+    return Box(x, y, x, y).grown(0.2)
+
+
+def figure(*parts, page=1):
+    items = [replace(part, id=n) for n, part in enumerate((p for p in parts if isinstance(p, Item)), 1)]
+    arrows, pluses = (tuple(part for part in parts if isinstance(part, kind)) for kind in (Arrow, Box))
+    drawn = Figure(page, Box(-3, -3, 30, 30), tuple(items), (), arrows, pluses)
+    return replace(drawn, reactions=parse_layout(drawn))
+
+
+def written(drawn):
+    return [
+        ">".join(".".join(item.label or item.text for item in drawn.members(reaction, role)) for role in Role)
+        for reaction in drawn.reactions
+    ]
+
+
+A, B, STEP = mol("A", 0, 0), mol("B", 12, 0), arrow((3, 0), (9, 0))
+CASES = {
+    "conditions above and below": ([A, B, STEP, text("PCC", 6, -0.6), text("DCM", 6, 0.6)], ["A>PCC.DCM>B"]),
+    "a stack of conditions": ([A, B, STEP, text("one", 6, -1.7), text("two", 6, -0.7)], ["A>one.two>B"]),
+    "labels are no conditions": ([A, B, STEP, number("1", 0, 2.2), text("2, 85%", 12, 2.2)], ["A>>B"]),
+    "a reagent drawn on the arrow": ([A, B, STEP, mol("R", 6, -3), number("3", 6, -0.8)], ["A>R>B"]),
+    "plus signs": ([A, B, STEP, plus(-3, 0), mol("C", -6, 0), plus(15, 0), text("HCl", 17, 0)], ["C.A>>B.HCl"]),
+    "a product is the next reactant": ([A, B, STEP, arrow((15, 0), (18, 0)), mol("C", 21, 0)], ["A>>B", "B>>C"]),
+    "an identifier alone": ([number("4a", 2, 0), B, STEP], ["4a>>B"]),
+    "a row ends in an arrow": ([A, STEP, mol("B", 0, 6), plus(3, 6), mol("C", 6, 6)], ["A>>B.C"]),
+    "a row starts with an arrow": ([A, B, STEP, arrow((-2, 6), (2, 6)), mol("C", 5, 6)], ["A>>B", "B>>C"]),
+    "a row ends in a plus": ([A, plus(3, 0), mol("B", 0, 6), arrow((3, 6), (9, 6)), mol("C", 12, 6)], ["A.B>>C"]),
+    "down past a label": ([A, number("1", 0, 2.2), arrow((0, 3), (0, 6)), mol("B", 0, 8)], ["A>>B"]),
+    "several in a row": ([A, B, arrow((3, 0), (5.7, 0)), arrow((6.3, 0), (9, 0))], ["A>>B"]),
+    "stacked": ([A, B, arrow((3, -0.3), (8, -0.3)), arrow((4, 0.3), (9, 0.3))], ["A>>B"]),
+    "equilibrium": ([A, B, replace(STEP, kind=ArrowKind.EQUILIBRIUM)], ["A>>B", "B>>A"]),
+    "retrosynthesis": ([A, B, replace(STEP, kind=ArrowKind.RETROSYNTHESIS)], ["B>>A"]),
+    "a fork shares its stem": (
+        [
+            *(A, mol("B", 14, -4), mol("C", 14, 4), text("Pd", 4.5, -0.6), text("hot", 9, -4.6)),
+            *(arrow((3, 0), (7, 0), (7, y), (11, y)) for y in (-4, 4)),
+        ],
+        ["A>hot.Pd>B", "A>Pd>C"],
+    ),
+    "a merge": (
+        [mol("A", 0, -4), mol("C", 0, 4), B, *(arrow((3, y), (5, y), (5, 0), (9, 0)) for y in (-4, 4))],
+        ["A.C>>B"],
+    ),
+    "species go in and out": (
+        [
+            *(A, B, STEP, text("CO", 3.9, -2.6), text("HBr", 8.1, -2.6)),
+            *(arrow((4, -2), (4.4, -0.8), (6, 0), (9, 0)), arrow((3, 0), (6, 0), (7.6, -0.8), (8, -2))),
+        ],
+        ["A.CO>>B.HBr"],
+    ),
+    "a gallery is left alone": ([A, B, STEP, mol("C", 0, 6), mol("D", 6, 6), mol("E", 12, 6)], ["A>>B"]),
+    "a flow chart": ([text("Start", 1, 0), text("Send data", 11.5, 0), STEP], []),
+    "an arrow to nothing": ([A, STEP], []),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_roles(case):
+    parts, expected = CASES[case]
+    assert written(figure(*parts)) == expected
+
+
+def test_a_crossed_out_arrow_is_a_failure():
+    assert [reaction.failed for reaction in figure(A, B, replace(STEP, kind=ArrowKind.CROSSED)).reactions] == [True]
+
+
+@pytest.mark.parametrize(("spare", "expected"), [("Oc1ccc2ccccc2c1", "A>>B.C"), ("CP(C)CCP(C)C", "A>>B")])
+def test_a_molecule_without_a_plus_is_a_product_only_if_it_is_related(spare, expected):
+    drawn = figure(mol("A", 0, 0, "c1ccc2ccccc2c1"), mol("B", 12, 0, "Oc1cccc2ccccc12"), mol("C", 17, 0, spare), STEP)
+    assert written(drawn) == [expected]
+    assert (drawn.reactions[0].confidence >= SURE) == (expected == "A>>B")
+
+
+def test_a_scheme_goes_on_over_the_page():
+    figures = continued([figure(mol("A", 0, 0, "CCO"), STEP), figure(mol("B", 0, 0, "CC=O"), page=2)])
+    (product,) = figures[0].members(figures[0].reactions[0], Role.PRODUCT)
+    assert product.structure.smiles == "CC=O"
+    assert "page 2" in product.structure.problems[0].message
+    assert continued(figures) == figures
+
+
+def test_a_reactant_before_the_break_is_not_lost():
+    figures = continued([figure(mol("A", 0, 0, "CCO"), plus(3, 0)), figure(mol("C", 0, 0, "CI"), STEP, B, page=2)])
+    reactants = figures[1].members(figures[1].reactions[0], Role.REACTANT)
+    assert [item.structure.smiles for item in reactants] == ["CCO", "CI"]
+    assert continued(figures) == figures
+
+
+def test_another_scheme_does_not_go_on_from_the_last():
+    figures = replace(figure(A, STEP), name="Scheme 1"), replace(figure(B, page=2), name="Scheme 2")
+    assert continued(figures) == figures
+
+
+places = st.integers(0, 24).map(float)
+points = st.tuples(places, places)
+parts = st.one_of(
+    st.builds(mol, st.just("M"), places, places),
+    st.builds(text, st.sampled_from(["THF", "1a", "or"]), places, places),
+    st.builds(plus, places, places),
+    st.builds(Arrow, st.lists(points, min_size=2, max_size=3).map(tuple), st.sampled_from(ArrowKind)),
+)
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.lists(parts, max_size=12))
+def test_any_layout_gives_well_formed_reactions(parts):
+    drawn = figure(*parts)
+    for n, reaction in enumerate(drawn.reactions, 1):
+        ids = reaction.reactants + reaction.conditions + reaction.products
+        assert reaction.id == n and reaction.reactants and reaction.products and 0 < reaction.confidence <= 1
+        assert len(set(ids)) == len(ids) and set(ids) <= {item.id for item in drawn.items}
