@@ -121,7 +121,10 @@ class Fragments:
             name = one_line(molfile.generic_name(atom)).replace("*", "R")
             node.attrib |= {"NodeType": "GenericNickname", "GenericNickname": name}
             _label(node, name, point, leftwards=False)
-        elif atom.GetAtomicNum() != 6 or charge or isotope or radicals or not atom.GetDegree():
+        elif atom.GetAtomicNum() == 6:  # with no text, which Indigo would take for a pseudo-atom
+            if charge or radicals or not atom.GetDegree():
+                node.set("NumHydrogens", str(atom.GetTotalNumHs()))
+        else:
             hydrogens = atom.GetTotalNumHs()
             node.attrib |= {"Element": str(atom.GetAtomicNum()), "NumHydrogens": str(hydrogens)}
             text = atom.GetSymbol() + {0: "", 1: "H"}.get(hydrogens, f"H{hydrogens}")

@@ -50,11 +50,14 @@ FIELDS: dict[str, Callable[[Record], Value]] = {
     "time": lambda r: r.procedure.time,
     "time_h": lambda r: r.procedure.hours,
     "atmosphere": lambda r: r.procedure.atmosphere,
+    "pressure": lambda r: r.procedure.pressure,
     "light": lambda r: r.procedure.light,
-    "steps": lambda r: r.procedure.steps or None,
-    "yield_percent": lambda r: r.procedure.yield_percent,
-    "ee_percent": lambda r: r.procedure.ee_percent,
-    "dr": lambda r: r.procedure.dr and f"dr {r.procedure.dr}",  # alone, Excel would take 20:1 for a time of day
+    "steps": lambda r: len(r.procedure.steps) or None,
+    "yield_percent": lambda r: r.procedure.outcome.yield_percent,
+    "ee_percent": lambda r: r.procedure.outcome.ee_percent,
+    "dr": lambda r: (
+        r.procedure.outcome.dr and f"dr {r.procedure.outcome.dr}"
+    ),  # alone, Excel would take 20:1 for a time of day
     "failed_reaction_smiles": lambda r: reaction_smiles(r) if r.failed else "",
     "completeness": lambda r: r.completeness.value,
     "confidence": lambda r: rounded_down(r.confidence),

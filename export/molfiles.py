@@ -9,16 +9,18 @@ from functools import lru_cache
 
 from rdkit import Chem, rdBase
 
-from rxnlens.engine.chemistry.build import molecule_of, structure_from_molecule, structure_from_text
+from rxnlens.engine.chemistry.build import molecule_of, structure_from_molecule
 from rxnlens.engine.chemistry.molfile import add_superatom, generic_atoms
 from rxnlens.engine.geometry import Box, Point
 from rxnlens.export.fields import caveat, text_of
 from rxnlens.export.layout import lay_out
 from rxnlens.export.options import Options
+from rxnlens.export.procedure import structure_of
 from rxnlens.export.records import UNREAD, Compound, Record
-from rxnlens.export.text import mdl_header
+from rxnlens.export.text import atom_name, mdl_header
 
 RXN_PROGRAM = "      rxnlens"  # the second header line of our RXN files
+_ALIAS = re.compile(r"(\nA  [ \d]{3}\n)(.*)")
 _V3000_ATOM = re.compile(r"(M  V30 \d+ \S+) (\S+) (\S+)(.*)")
 
 
@@ -55,8 +57,11 @@ class Ctab:
 def molblock_of(compound: Compound) -> str:
     """A molecule that was not read is one generic atom, named so."""
     if not compound.is_read:
-        return structure_from_text(f"* |${UNREAD}$|").molblock
-    return compound.structure.molblock or structure_from_molecule(molecule_of(compound.structure)).molblock
+        return structure_of(f"* |${UNREAD}$|").molblock
+    molblock = compound.structure.molblock or structure_from_molecule(molecule_of(compound.structure)).molblock
+    if compound.generic_names:  # an alias is a line of its own, and whatever a person typed on the atom
+        molblock = _ALIAS.sub(lambda alias: f"{alias[1]}{atom_name(alias[2]) or 'R'}", molblock)
+    return molblock.replace("$", "?")
 
 
 def molfile(compound: Compound, options: Options) -> str:
@@ -88,7 +93,7 @@ def _headed(compound: Compound, ctab: list[str]) -> str:
 
 
 def _comment(record: Record) -> str:
-    gained = text_of(record.procedure.yield_percent)
+    gained = text_of(record.procedure.outcome.yield_percent)
     parts = [caveat(record), record.reaction.status.value, gained and f"yield {gained}%", record.procedure.text]
     return mdl_header("; ".join(filter(None, parts)))
 

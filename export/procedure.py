@@ -1,37 +1,81 @@
-"""A reaction's conditions, flattened to the fields that the formats have."""
+"""A reaction's or a variant's conditions, flattened to the one value for each field that the formats have."""
 
+import re
 from dataclasses import dataclass
+from functools import lru_cache
 
-from rxnlens.engine.document import Structure
+from rxnlens.engine.chemistry.build import structure_from_text
+from rxnlens.engine.chemistry.reagents import Use
+from rxnlens.engine.document import Figure, Reaction, Structure, Variant
+from rxnlens.engine.meaning.conditions import Step, conditions_text, parse_conditions
+from rxnlens.engine.meaning.outcomes import Outcome
+from rxnlens.engine.meaning.substances import Substance
+from rxnlens.export.text import joined_lines, one_line
 
-
-@dataclass(frozen=True, slots=True)
-class Substance:
-    name: str
-    role: str  # "reagent", "catalyst" or "solvent"
-    amount: str = ""  # "1.5 equiv"
-    structure: Structure | None = None
+_OMITTED = re.compile(r"(?:instead of|in place of|\b[Ww]ithout|\b[Nn]o|w/o) (\S+)")
 
 
 @dataclass(frozen=True, slots=True)
 class Procedure:
-    text: str = ""
-    substances: tuple[Substance, ...] = ()
-    steps: int = 0
-    temperature: str = ""
-    celsius: float | None = None
-    time: str = ""
-    hours: float | None = None
-    atmosphere: str = ""
-    light: str = ""
-    yield_percent: float | None = None
-    ee_percent: float | None = None
-    dr: str = ""
-    failed: bool = False
+    text: str
+    steps: tuple[Step, ...]  # of the drawn reaction
+    substances: tuple[Substance, ...]
+    temperature: str
+    celsius: float | None  # only if there is just one
+    time: str
+    hours: float | None  # of all steps
+    atmosphere: str
+    pressure: str
+    light: str
+    outcome: Outcome
 
 
-def procedure_of(figure, reaction, variant):  # type: ignore[no-untyped-def]
-    from rxnlens.engine.document import Role
-    from rxnlens.export.text import joined_lines
+def procedure_of(figure: Figure, reaction: Reaction, variant: Variant | None) -> Procedure:
+    text = conditions_text(figure, reaction)
+    if variant is None:
+        return _procedure(text, "", None)
+    outcome = Outcome(variant.yield_percent, variant.ee_percent, variant.dr, variant.failed)
+    return _procedure(text, variant.conditions, outcome)
 
-    return Procedure(joined_lines("\n".join(item.text for item in figure.members(reaction, Role.CONDITION))))
+
+@lru_cache(maxsize=1024)
+def structure_of(smiles: str) -> Structure:
+    return structure_from_text(smiles)
+
+
+@lru_cache(maxsize=1024)
+def _procedure(text: str, changes: str, outcome: Outcome | None) -> Procedure:
+    """A variant's own settings and solvents replace the drawn ones, and its other substances are added to them."""
+    drawn, own = parse_conditions(text), parse_conditions(changes)
+
+    def steps_with(setting: str) -> tuple[Step, ...]:
+        return own.steps if any(getattr(step, setting) for step in own.steps) else drawn.steps
+
+    def printed(setting: str) -> str:
+        values = [getattr(step, setting) for step in steps_with(setting)]
+        if len(values) > 1 and len(set(values)) > 1:
+            return "; ".join(f"step {number}: {one_line(value)}" for number, value in enumerate(values, 1) if value)
+        return one_line(values[0]) if values else ""
+
+    omitted = {name.strip(",;") for name in _OMITTED.findall(changes)}
+    restated = {substance.name for substance in own.substances}
+    kept = (
+        substance
+        for substance in drawn.substances
+        if substance.name not in restated and not (substance.role is Use.SOLVENT and own.having(Use.SOLVENT))
+    )
+    temperatures = {step.celsius for step in steps_with("temperature")}
+    hours = [step.hours for step in steps_with("time")]
+    return Procedure(
+        text=" | ".join(filter(None, map(joined_lines, (text, changes)))),
+        steps=drawn.steps,
+        substances=tuple(substance for substance in (*kept, *own.substances) if substance.name not in omitted),
+        temperature=printed("temperature"),
+        celsius=only[0] if len(temperatures) == 1 and len(only := temperatures.pop()) == 1 else None,
+        time=printed("time"),
+        hours=sum(filter(None, hours)) if hours and None not in hours else None,
+        atmosphere=printed("atmosphere"),
+        pressure=printed("pressure"),
+        light=printed("light"),
+        outcome=outcome or Outcome(drawn.yield_percent, drawn.ee_percent, drawn.dr, drawn.failed),
+    )

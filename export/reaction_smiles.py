@@ -8,7 +8,7 @@ from rdkit import Chem
 
 from rxnlens.engine.chemistry.build import molecule_of
 from rxnlens.export.records import Compound, Record
-from rxnlens.export.text import to_ascii
+from rxnlens.export.text import atom_name
 
 _ATOM = re.compile(r"\[[^\]]*\]|Cl|Br|[A-Za-z*]")
 
@@ -42,8 +42,7 @@ def _names(compounds: list[Compound]) -> list[str]:
         names = iter(compound.generic_names)
         labels += [next(names, "") if "*" in atom else "" for atom in _ATOM.findall(compound.smiles)]
     # Plain `R1`, as Indigo cannot load a reaction with ChemAxon's `_R1`.
-    safe = (re.sub(r"[^\w'()\[\]+=/.-]", "", to_ascii(label)).lstrip("_") for label in labels)
-    return [f"${';'.join(safe)}$"]
+    return [f"${';'.join(map(atom_name, labels))}$"]
 
 
 def _stereo_groups(compounds: list[Compound]) -> list[str]:

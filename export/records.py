@@ -10,7 +10,7 @@ from pathlib import PureWindowsPath
 from rxnlens.engine.document import SURE, Document, Figure, Item, Kind, Reaction, Role, Status, Structure, Variant
 from rxnlens.engine.geometry import Box
 from rxnlens.export.options import Options
-from rxnlens.export.procedure import Procedure, procedure_of
+from rxnlens.export.procedure import Procedure, procedure_of, structure_of
 from rxnlens.export.text import one_line, to_ascii
 
 UNREAD = "unread"  # the name of the `*` that stands in for a molecule that was not read
@@ -76,7 +76,7 @@ class Record:
 
     @property
     def failed(self) -> bool:
-        return self.reaction.failed or self.procedure.failed
+        return self.reaction.failed or self.procedure.outcome.failed
 
     @property
     def completeness(self) -> Completeness:
@@ -158,9 +158,9 @@ def record_of(
         reactants, agents, products = (list(_compounds(figure, reaction, role)) for role in Role)
     present = {compound.smiles for compound in reactants + agents}
     for substance in procedure.substances:
-        if substance.structure and substance.structure.smiles not in present:
-            present.add(substance.structure.smiles)
-            agents.append(Compound(substance.structure, substance.name))
+        if substance.smiles and (structure := structure_of(substance.smiles)).smiles not in present:
+            present.add(structure.smiles)
+            agents.append(Compound(structure, one_line(substance.name)))
     missing = [Compound(Structure())]
     name = name or f"{stem_of(document)}-p{figure.page}"
     return Record(

@@ -34,6 +34,11 @@ def mdl_header(text: str) -> str:
     return one_line(to_ascii(text)).replace("$", "?").lstrip("> ")[:80]
 
 
+def atom_name(text: str) -> str:
+    """The name of a generic atom, for a molfile or a CXSMILES. Those that start with `_` are ChemAxon's own."""
+    return re.sub(r"[^\w'()\[\]+=/.?-]", "", to_ascii(text)).lstrip("_")
+
+
 def spreadsheet_cell(text: str) -> str:
     """Excel computes a cell that starts with one of these signs, quoted or not."""
     text = one_line(text)

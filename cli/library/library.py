@@ -12,6 +12,7 @@ from tqdm import tqdm
 from rxnlens.cli.library.results import Results
 from rxnlens.cli.library.shard import Shard
 from rxnlens.cli.library.workers import Extractor, Outcome, Progress, read_all, read_one, usable_cores
+from rxnlens.engine.chemistry import lists
 from rxnlens.engine.document import Document
 from rxnlens.engine.errors import InputError, RxnlensError
 from rxnlens.engine.pages.source import Source, find_inputs, open_source
@@ -39,7 +40,8 @@ class Library:
         self.has_failures = False
         self._runtime = runtime
         self._quiet = quiet
-        self._results = Results(output, [runtime.weights] if runtime.weights else [])
+        word_lists = [path for path in lists.user_folder().glob("*") if path.suffix in lists.SUFFIXES]
+        self._results = Results(output, [*word_lists, *([runtime.weights] if runtime.weights else [])])
         self._keeps_results = False
         self._projects = ExitStack()
         self._by_source: dict[str, Path | Stored] = {}

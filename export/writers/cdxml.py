@@ -18,7 +18,7 @@ LINE = 12
 LETTER = 5.5  # about the width of one
 PAGE = 540, 720
 TALLEST = 30_000  # ChemDraw's coordinates end at 32,767
-_PROVENANCE = ("reaction_id", "figure", "entry", "doi", "status")
+_PROVENANCE = ("source", "doi", "page", "figure", "entry", "box", "confidence", "status", "corrected")
 
 
 def write(job: Job) -> None:
@@ -50,10 +50,9 @@ def write(job: Job) -> None:
 def _add_row(page: Element, record: Record, fragments: Fragments, left: float, top: float) -> Box:
     ids = fragments.ids
     fields = fields_of(record)
-    heading = ", ".join(
-        [*(fields[name] for name in _PROVENANCE if name in fields), f"confidence {fields['confidence']}"]
-    )
-    add_text(page, f"{caveat(record)} {one_line(heading)}".strip(), left, top, id=next(ids), InterpretChemically="no")
+    facts = [f"{name} {one_line(fields[name])}" for name in _PROVENANCE if name in fields]
+    heading = textwrap.wrap(f"{caveat(record)} {record.id}: {', '.join(facts)}".strip(), 100)
+    add_text(page, "\n".join(heading), left, top, id=next(ids), InterpretChemically="no")
 
     words = textwrap.wrap(one_line(record.procedure.text), 44)
     words += [f"yield {fields['yield_percent']}%"] if record.variant and "yield_percent" in fields else []
@@ -61,7 +60,7 @@ def _add_row(page: Element, record: Record, fragments: Fragments, left: float, t
     reactants, agents, products = ([molecule.bounds for molecule in side] for side in molecules)
     arrow_length = max(SHORTEST_ARROW, max(map(len, words), default=0) * LETTER / POINTS)
     layout = lay_out(reactants, agents, products, arrow_length)
-    x, y = left + GAP * POINTS, top + 2 * LINE + layout.box.y1 * POINTS
+    x, y = left + GAP * POINTS, top + (len(heading) + 1) * LINE + layout.box.y1 * POINTS
 
     shifts = iter(layout.shifts)
     members: list[list[str]] = [[], [], []]
@@ -100,5 +99,5 @@ def _add_row(page: Element, record: Record, fragments: Fragments, left: float, t
         step.set("ReactionStepObjectsBelowArrow", below.attrib["id"])
     SubElement(page, "scheme", id=next(ids)).append(step)
 
-    right = max(x + (layout.box.x1 + GAP) * POINTS, left + len(heading) * LETTER)
+    right = max(x + (layout.box.x1 + GAP) * POINTS, left + max(map(len, heading)) * LETTER)
     return Box(left, top, right, y + max(-layout.box.y0 * POINTS + 2 * LINE, (len(words) + 1) * LINE))

@@ -9,9 +9,10 @@ from urllib.parse import quote
 from google.protobuf import text_format
 from ord_schema.proto import dataset_pb2, reaction_pb2
 
+from rxnlens.engine.meaning.substances import Substance
 from rxnlens.export.fields import fields_of
 from rxnlens.export.job import Job
-from rxnlens.export.procedure import Substance
+from rxnlens.export.procedure import structure_of
 from rxnlens.export.reaction_smiles import compound_smiles, reaction_smiles
 from rxnlens.export.records import Compound, Record
 from rxnlens.export.text import one_line
@@ -66,22 +67,22 @@ def _add_inputs(reaction: reaction_pb2.Reaction, record: Record) -> None:
         components.add(identifiers=identifiers, reaction_role=role, amount=amount)
 
     substances = record.procedure.substances
-    by_smiles = {substance.structure.smiles: substance for substance in substances if substance.structure}
+    by_smiles = {structure_of(substance.smiles).smiles: substance for substance in substances if substance.smiles}
     for compound in record.reactants:
         add("REACTANT", _identifiers(compound), by_smiles.get(compound.smiles))
     for compound in record.agents:
         substance = by_smiles.get(compound.smiles)
         add(substance.role.upper() if substance else "REAGENT", _identifiers(compound), substance)
     for substance in substances:
-        if not substance.structure and substance.name:
-            add(substance.role.upper(), [{"type": "NAME", "value": substance.name}], substance)
+        if not substance.smiles and one_line(substance.name):
+            add(substance.role.upper(), [{"type": "NAME", "value": one_line(substance.name)}], substance)
 
 
 def _add_conditions(reaction: reaction_pb2.Reaction, record: Record) -> None:
     procedure, conditions = record.procedure, reaction.conditions
     if procedure.text:
         conditions.details = procedure.text
-        conditions.conditions_are_dynamic = procedure.steps > 1
+        conditions.conditions_are_dynamic = len(procedure.steps) > 1
     if procedure.celsius is not None and procedure.celsius > -273:
         conditions.temperature.setpoint.MergeFrom(reaction_pb2.Temperature(value=procedure.celsius, units="CELSIUS"))
     if procedure.atmosphere:
@@ -100,11 +101,11 @@ def _add_outcome(reaction: reaction_pb2.Reaction, record: Record) -> None:
     if len(record.products) > 1:
         return  # the figures stay in the metadata, as nothing says which product they are of
     measure = partial(outcome.products[0].measurements.add, analysis_key=ANALYSIS)
-    if procedure.yield_percent is not None:
-        measure(type="YIELD", percentage={"value": procedure.yield_percent})
-    if procedure.ee_percent is not None:
-        measure(type="SELECTIVITY", selectivity={"type": "EE"}, percentage={"value": procedure.ee_percent})
-    if procedure.dr:
-        measure(type="SELECTIVITY", selectivity={"type": "DR"}, string_value=procedure.dr)
+    if procedure.outcome.yield_percent is not None:
+        measure(type="YIELD", percentage={"value": procedure.outcome.yield_percent})
+    if procedure.outcome.ee_percent is not None:
+        measure(type="SELECTIVITY", selectivity={"type": "EE"}, percentage={"value": procedure.outcome.ee_percent})
+    if procedure.outcome.dr:
+        measure(type="SELECTIVITY", selectivity={"type": "DR"}, string_value=procedure.outcome.dr)
     if outcome.products[0].measurements:
         outcome.analyses[ANALYSIS].MergeFrom(reaction_pb2.Analysis(type="CUSTOM", details="printed in the source"))

@@ -1,6 +1,7 @@
 """JSON: everything that was read, as it stands on the page."""
 
 from collections import defaultdict
+from dataclasses import fields
 from typing import Any
 
 import msgspec
@@ -100,21 +101,12 @@ def _variant(record: Record) -> Json:
 
 
 def _outcome(record: Record) -> Json:
-    procedure = record.procedure
-    parsed = {name: getattr(procedure, name) for name in procedure.__dataclass_fields__ if name != "failed"}
-    parsed["substances"] = [
-        {
-            "name": each.name,
-            "role": each.role,
-            "amount": each.amount,
-            "smiles": each.structure and each.structure.smiles,
-        }
-        for each in procedure.substances
-    ]
+    parsed = {field.name: getattr(record.procedure, field.name) for field in fields(record.procedure)}
+    outcome = parsed.pop("outcome")._asdict() | {"failed": record.failed}
     return {
         "reaction_id": record.id,
         "failed_reaction_smiles" if record.failed else "reaction_smiles": reaction_smiles(record),
-        "failed": record.failed,
+        **outcome,
         "parsed_conditions": parsed,
         "completeness": record.completeness,
         "confidence": rounded_down(record.confidence),

@@ -47,7 +47,7 @@ def main(folder, rounds):
             finally:
                 os._exit(1)
         os.close(report)
-        with open(reports, "rb") as stream:
+        with os.fdopen(reports, "rb") as stream:
             confirmed = stream.read(8)
             assert confirmed, "the child saved nothing"
             assert not recoverable()
