@@ -1,6 +1,7 @@
 """`rxnlens train`: rebuild one network's weights, or all of them."""
 
 import argparse
+import signal
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,7 +14,8 @@ NETWORKS = {
     "structures": ("structures.train", 0.45),
     "scale": ("structures.scale", 0.02),
     "lines": ("lines.train", 0.18),
-    "boxes": ("figures.train", 0.35),
+    "confidence": ("structures.confidence", 0.02),
+    "boxes": ("figures.train", 0.33),
 }
 QUICK_STEPS = 4
 
@@ -49,6 +51,8 @@ def run(args: argparse.Namespace) -> int:
     from rxnlens.engine.runtime import SHIPPED_WEIGHTS
     from rxnlens.training.loop import Settings
 
+    # A scheduler stops a job with SIGTERM; taken as Ctrl-C, it leaves a checkpoint of the last step.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     chosen = [value for name, value in NETWORKS.items() if name in (args.networks or NETWORKS)]
     passed_on = ("out", "preset", "seed", "rate", "cooling", "molecules", "layouts", "workers", "threads")
     for module, share in chosen:

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 
 import cv2
@@ -14,11 +15,16 @@ from torch import nn
 from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 from tqdm import tqdm
 
+from rxnlens.engine.errors import WeightsError
+from rxnlens.export.atomic import replacing
+from rxnlens.training import cluster
+
 Batch = dict[str, torch.Tensor]
 Batches = Callable[[random.Random], Iterator[Batch]]
 Losses = Callable[[Any, Batch], dict[str, torch.Tensor]]
 WARM_UP_STEPS = 100
 CHECKPOINT_SECONDS = 120
+BAR = "{l_bar}{bar:10}| {elapsed}<{remaining}{postfix}"
 
 
 @dataclass(frozen=True)
@@ -80,14 +86,58 @@ class _Optimiser:
 
 
 def learning_rate(peak: float, step: int, progress: float, cooling: float) -> float:
-    return peak * min(1.0, (step + 1) / WARM_UP_STEPS) * min(1.0, max(0.01, (1 - progress) / max(cooling, 1e-6)))
+    return peak * min(1.0, step / WARM_UP_STEPS) * min(1.0, max(0.01, (1 - progress) / max(cooling, 1e-6)))
 
 
-def _follow(average: nn.Module, model: nn.Module, step: int) -> None:
-    """A running average of the weights, which is what gets exported: it reads better than any one step's."""
-    for kept, new in zip(average.state_dict().values(), model.state_dict().values(), strict=True):
-        if kept.is_floating_point():
-            kept.lerp_(new, max(0.02, 4 / (4 + step / 4)))
+class _Run:
+    """A model in training, with its optimiser and its checkpoint."""
+
+    def __init__(self, model: nn.Module, path: Path, steps: int) -> None:
+        self.device = cluster.join()
+        self.model = model.to(self.device, memory_format=torch.channels_last).train()
+        # What gets exported is a running average of the weights, which reads better than any one step's.
+        self.average = copy.deepcopy(model).eval()
+        self.optimiser = _Optimiser(model)
+        self.path, self.steps = path, steps
+        is_cuda = self.device.type == "cuda"
+        # Emulated bfloat16 is slower than float32.
+        self.halved = torch.cuda.is_bf16_supported() if is_cuda else torch.cpu._is_avx512_bf16_supported()
+        if path.exists():
+            self._load()
+
+    def _load(self) -> None:
+        try:
+            saved = torch.load(self.path, map_location=self.device, weights_only=True)
+            self.model.load_state_dict(saved["model"])
+        except (RuntimeError, KeyError, EOFError, UnpicklingError) as error:
+            raise WeightsError(f"{self.path}: damaged, or of another preset; remove it or use another --out") from error
+        self.average.load_state_dict(saved["average"])
+        for part, state in zip(self.optimiser.parts, saved["optimiser"], strict=True):
+            part.load_state_dict(state)
+        self.steps = saved["step"]
+
+    def save(self) -> None:
+        if cluster.rank():
+            return
+        state = {"model": self.model.state_dict(), "average": self.average.state_dict(), "step": self.steps}
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(self.path) as draft:
+            torch.save(state | {"optimiser": [part.state_dict() for part in self.optimiser.parts]}, draft)
+
+    def learn(self, losses: Losses, batch: Batch, rate: float) -> dict[str, float]:
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=self.halved):
+            terms = losses(self.model, {key: value.to(self.device, non_blocking=True) for key, value in batch.items()})
+        self.model.zero_grad()
+        torch.stack([term.float() for term in terms.values()]).sum().backward()
+        cluster.average_gradients(self.model)
+        if nn.utils.clip_grad_norm_(self.model.parameters(), 5.0).isfinite():
+            self.optimiser.step(rate)
+        self.steps += 1
+        if self.steps % 4 == 0:
+            for kept, new in zip(self.average.state_dict().values(), self.model.state_dict().values(), strict=True):
+                if kept.is_floating_point():
+                    kept.lerp_(new, max(0.02, 16 / (16 + self.steps)))
+        return {key: term.item() for key, term in terms.items()}
 
 
 def fit(
@@ -106,55 +156,29 @@ def fit(
     weights that `model` comes with have had.
     """
     torch.set_num_threads(settings.threads)
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    # Emulated bfloat16 is slower than float32.
-    halved = torch.cuda.is_bf16_supported() if device.type == "cuda" else torch.cpu._is_avx512_bf16_supported()
-    model.to(device, memory_format=torch.channels_last).train()
-    average, optimiser = copy.deepcopy(model).eval(), _Optimiser(model)
-    path, first = settings.out / f"{name}.pt", trained_steps
-    if path.exists():
-        saved = torch.load(path, map_location=device, weights_only=True)
-        model.load_state_dict(saved["model"])
-        average.load_state_dict(saved["average"])
-        for part, state in zip(optimiser.parts, saved["optimiser"], strict=True):
-            part.load_state_dict(state)
-        first = saved["step"]
-
-    def save(step: int) -> None:
-        states = [part.state_dict() for part in optimiser.parts]
-        state = {"model": model.state_dict(), "average": average.state_dict(), "optimiser": states, "step": step}
-        settings.out.mkdir(parents=True, exist_ok=True)
-        torch.save(state, path.with_suffix(".part"))
-        path.with_suffix(".part").replace(path)
-
+    run = _Run(model, settings.out / f"{name}.pt", trained_steps)
     # The step is in the seed so that a resumed run does not draw the same pictures again.
-    stream = DataLoader(_Stream(batches, f"{settings.seed}/{first}"), batch_size=None, num_workers=settings.workers)
+    stream = _Stream(batches, f"{settings.seed}/{run.steps}/{cluster.rank()}")
     began = saved_at = time.monotonic()
     smooth: dict[str, float] = {}
-    step, progress = 0, 0.0
-    with tqdm(
-        total=100, desc=name, mininterval=10, bar_format="{l_bar}{bar:10}| {elapsed}<{remaining}{postfix}"
-    ) as bar:
-        for batch in stream:
-            with torch.autocast(device.type, torch.bfloat16, enabled=halved):
-                terms = losses(model, {key: value.to(device, non_blocking=True) for key, value in batch.items()})
-            model.zero_grad()
-            torch.stack([term.float() for term in terms.values()]).sum().backward()
-            if nn.utils.clip_grad_norm_(model.parameters(), 5.0).isfinite():
-                optimiser.step(learning_rate(settings.rate or rate, step, progress, settings.cooling))
-            step += 1
-            if step % 4 == 0:
-                _follow(average, model, first + step)
+    progress = 0.0
+    bar = tqdm(total=100, desc=name, mininterval=5, bar_format=BAR, disable=bool(cluster.rank()))
+    try:
+        for step, batch in enumerate(DataLoader(stream, batch_size=None, num_workers=settings.workers), 1):
+            terms = run.learn(losses, batch, learning_rate(settings.rate or rate, step, progress, settings.cooling))
             for key, term in terms.items():
-                smooth[key] = smooth.get(key, 0.0) + (term.item() - smooth.get(key, 0.0)) * max(0.01, 1 / step)
+                smooth[key] = smooth.get(key, 0.0) + (term - smooth.get(key, 0.0)) * max(0.01, 1 / step)
             now = time.monotonic()
-            progress = step / settings.steps if settings.steps else (now - began) / (60 * settings.minutes)
-            bar.set_postfix_str(f"step {first + step} " + " ".join(f"{k} {v:.4f}" for k, v in smooth.items()), False)
+            elapsed = cluster.leaders(now - began, run.device)
+            progress = step / settings.steps if settings.steps else elapsed / (60 * settings.minutes)
+            bar.set_postfix_str(f"step {run.steps} " + " ".join(f"{k} {v:.4f}" for k, v in smooth.items()), False)
             bar.update(min(progress, 1) * 100 - bar.n)
             if progress >= 1:
                 break
             if now - saved_at > CHECKPOINT_SECONDS:
-                save(first + step)
+                run.save()
                 saved_at = now
-    save(first + step)
-    return average.cpu(), first + step
+    finally:
+        bar.close()
+        run.save()
+    return run.average.cpu(), run.steps

@@ -14,6 +14,7 @@ from torch import nn
 
 from rxnlens.engine.errors import WeightsError
 from rxnlens.engine.runtime import Network, Runtime
+from rxnlens.training import cluster
 from rxnlens.training.loop import Settings
 
 
@@ -38,6 +39,8 @@ def export(
 
     Nothing is folded, so every parameter stays in the file under its torch name; ONNX Runtime folds as it loads.
     """
+    if cluster.rank():
+        return
     model = model.eval().to(memory_format=torch.contiguous_format)
     part = path.with_suffix(".part")
     path.parent.mkdir(parents=True, exist_ok=True)

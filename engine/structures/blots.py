@@ -12,7 +12,8 @@ def _around(boxes: np.ndarray) -> Box:
 
 class Blots:
     def __init__(self, ink: np.ndarray) -> None:
-        stats = cv2.connectedComponentsWithStats((ink > 0.35 * ink.max()).view(np.uint8))[2][1:]
+        self._inked = ink > 0.35 * ink.max()
+        stats = cv2.connectedComponentsWithStats(self._inked.view(np.uint8))[2][1:]
         self.boxes = np.concatenate((stats[:, :2], stats[:, :2] + stats[:, 2:4]), 1)
         self.widths, self.heights = stats[:, 2], stats[:, 3]
         self.centres = (self.boxes[:, :2] + self.boxes[:, 2:]) @ (0.5, 0.5j)
@@ -44,6 +45,9 @@ class Blots:
         tight = np.array(_around(letters))
         # A side that falls well short has a letter that touches a bond, and is no mark of its own.
         short = (tight - rough) * (1, 1, -1, -1) > np.array((0.4, 0.2, 0.4, 0.2)) * rough.height
+        rows = self._inked[max(0, round(rough.y0)) : max(0, round(rough.y1))]
+        for side, (start, stop) in ((0, (rough.x0, tight[0])), (2, (tight[2], rough.x1))):
+            short[side] &= rows[:, max(0, round(start)) : max(0, round(stop))].any(1).sum() > 0.45 * rough.height
         return Box(*np.where(short, rough, tight).tolist())
 
     def grown(self, box: Box, free: np.ndarray, gap: float) -> Box:
@@ -56,7 +60,7 @@ class Blots:
         )
         while True:
             beside = in_line & (self.boxes[:, 0] < box.x1 + gap * height) & (self.boxes[:, 2] > box.x0 - gap * height)
-            beside &= (self.boxes[:, 0] < box.x0 - 0.15 * height) | (self.boxes[:, 2] > box.x1 + 0.15 * height)
+            beside &= ((self.boxes - box) * (-1, -1, 1, 1) > 0.15 * height).any(1)
             if not beside.any():
                 return box
             box = Box.around((box, _around(self.boxes[beside])))
@@ -69,6 +73,6 @@ class Blots:
             if len(found) == most or self.heights[index] < 0.15 * bond:
                 break
             if free[index] and self.heights[index] < 1.1 * bond:
-                found.append(self.grown(Box(*self.boxes[index].tolist()), free, 0.42))
+                found.append(self.grown(Box(*self.boxes[index].tolist()), free, 0.5))
                 free &= ~self.within(found[-1])
         return found

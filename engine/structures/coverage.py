@@ -1,5 +1,7 @@
 """Checking a reading against the picture: strokes that it leaves out show that something was missed."""
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
@@ -7,11 +9,13 @@ from rxnlens.engine.drawing import CUT, Drawing
 from rxnlens.engine.structures.pairs import BOND
 
 
-def unexplained(ink: np.ndarray, drawing: Drawing) -> float:
-    """The ink that touches the molecule and is none of its bonds or labels, in bonds' worth.
+class Coverage(NamedTuple):
+    missed: float  # the ink that touches the molecule and is none of its bonds or labels, in bonds' worth
+    share: float  # of all the picture's ink, what the molecule accounts for
 
-    `ink` and `drawing` are at the network's scale.
-    """
+
+def coverage(ink: np.ndarray, drawing: Drawing) -> Coverage:
+    """`ink` and `drawing` are at the network's scale."""
     covered = np.zeros_like(ink)
     places = [(round(atom.x), round(atom.y)) for atom in drawing.atoms]
     for bond in drawing.bonds:
@@ -27,4 +31,5 @@ def unexplained(ink: np.ndarray, drawing: Drawing) -> float:
     marks = marks[strokes]
     sizes, explained = np.bincount(marks, minlength=count), np.bincount(marks, covered[strokes], count)
     ours = explained > np.maximum(0.3 * sizes, 12)
-    return float((sizes - explained)[ours].sum() * max(len(drawing.bonds), 1) / max(explained.sum(), 1))
+    missed = (sizes - explained)[ours].sum() * max(len(drawing.bonds), 1) / max(explained.sum(), 1)
+    return Coverage(float(missed), float(explained.sum() / max(sizes.sum(), 1)))

@@ -44,10 +44,10 @@ def _links(look: Look) -> _Links:
     return _Links(bonds, np.bincount(look.pairs.ravel(), np.repeat(orders, 2), len(look.atoms)), unbonded)
 
 
-def _loose_words(atoms: list[Atom], on_bonds: np.ndarray, lettering: Lettering, bond: float) -> list[Atom]:
+def _loose_words(atoms: list[Atom], taken: np.ndarray, lettering: Lettering, bond: float) -> list[Atom]:
     """All other text in the picture, each word as an atom with no bond."""
     blots = lettering.blots
-    free = ~np.logical_or.reduce([on_bonds, *(blots.within(atom.box) for atom in atoms if atom.box)])
+    free = ~np.logical_or.reduce([taken, *(blots.within(atom.box) for atom in atoms if atom.box)])
     boxes = [box for box in blots.words(free, bond, MOST_WORDS) if box.width < 7 * box.height]
     words = []
     for box, lines in lettering.read(boxes).items():
@@ -86,14 +86,19 @@ def decode(look: Look, lettering: Lettering) -> Drawing:
     for index in np.flatnonzero(links.valences == 0):
         if any(box.contains((atoms[index].x, atoms[index].y)) for box in bonded_boxes):
             atoms[index] = Atom(atoms[index].x, atoms[index].y)  # only a letter of its neighbour's label
-    words = _loose_words(atoms, on_bonds, lettering, look.bond)
+    # The second lines of double bonds and the signs of charges are no words either.
+    signed = look.atoms[look.charges.argmax(1) > 0]
+    near = np.concatenate((ends.mean(1), signed))
+    reach = np.repeat((0.36, 0.75), (len(ends), len(signed))) * look.bond
+    taken = on_bonds | (abs(lettering.blots.centres[:, None] - near) < reach).any(1)
+    words = _loose_words(atoms, taken, lettering, look.bond)
     return Drawing((*atoms, *words), tuple(_counted(bond, look, words) for bond in links.bonds))
 
 
 def as_formula(lettering: Lettering, box: Box) -> Drawing:
     """The whole picture as one line of text, such as `TMS-N3`, if that spells a molecule."""
     for line in lettering.read([box])[box][:3]:
-        for text in (line.text, re.sub(r"(?<=[A-Za-z0-9)]{2})-(?=[A-Z])", "", line.text)):
+        for text in (line.text.replace("CI", "Cl"), re.sub(r"(?<=[A-Za-z0-9)]{2})-(?=[A-Z])", "", line.text)):
             if len(text) > 1 and is_known(text, 0):
                 return Drawing((Atom(*box.centre, text, box=box, confidence=line.confidence),))
     return Drawing()

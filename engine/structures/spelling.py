@@ -16,7 +16,9 @@ PLAIN = 0.998  # the global reader is so sure of a bare element that spelling it
 UNKNOWN_ODDS = 0.004  # against a label that the grammar cannot read
 TRUNCATED_ODDS = 0.001  # against a label that stops though more letters follow at once
 TIGHT, LOOSE = 0.27, 0.7  # gaps between letters, in line heights
-LOOKALIKES = (("CI", "Cl"), ("0", "O"), ("l", "I"), ("o", "O"), ("c", "C"), ("s", "S"), ("AC", "Ac"), ("1", "l"))
+# A capital I in these places is all but always an l or an i that has lost its dot.
+MISPRINTS = (("CI", "Cl"), ("SI", "Si"), ("Sl", "Si"), ("AI", "Al"))
+LOOKALIKES = (("0", "O"), ("l", "I"), ("o", "O"), ("c", "C"), ("s", "S"), ("AC", "Ac"), ("1", "l"))
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,7 @@ def _choose(extents: list[Box], heard: dict[Box, list[Line]], classes: np.ndarra
         for line in heard[box]:
             text = line.text.strip("-,.;:_")
             options.append((text, line.confidence))
+            options += [(text.replace(a, b), line.confidence * 5) for a, b in MISPRINTS if a in text]
             if not makes_sense(text):
                 options += [(text.replace(a, b), line.confidence * 0.2) for a, b in LOOKALIKES if a in text]
         for text, chance in options:

@@ -7,23 +7,20 @@ import numpy as np
 from scipy.sparse import coo_matrix
 from scipy.sparse.csgraph import connected_components
 
+from rxnlens.engine.chemistry.build import structure_from_drawing
 from rxnlens.engine.chemistry.labels import is_known
-from rxnlens.engine.drawing import Atom, Drawing
+from rxnlens.engine.drawing import IN_RING, Atom, Drawing
 from rxnlens.engine.geometry import Box
 
 # What stands beside a molecule as a salt or a solvate, though it is drawn with no charge.
 ADDUCT = re.compile(r"·.+|\d?(HCl|HBr|HI|H2O|TFA|H2SO4|CF3CO(2|O)H|HClO4|HBF4|HNO3|TsOH|MsOH|H3PO4|ClH|BrH)")
-ION = re.compile(r".*[A-Za-z].*[+-]|Cl|Br|I|Li|Na|K|BF4|PF6|SbF6|ClO4|OTf|TfO")
+ION = re.compile(r".*[A-Z].*[+-]|[+-].*[A-Z].*|Cl|Br|I|Li|Na|K|BF4|PF6|SbF6|ClO4|OTf|TfO")
 
 
 def _subdrawing(drawing: Drawing, kept: list[int]) -> Drawing:
     index = {old: new for new, old in enumerate(kept)}
     bonds = (replace(b, begin=index[b.begin], end=index[b.end]) for b in drawing.bonds if b.begin in index)
     return Drawing(tuple(drawing.atoms[old] for old in kept), tuple(bonds))
-
-
-def _charge(atom: Atom) -> int:
-    return atom.charge or ("+" in atom.label) - atom.label.endswith("-")
 
 
 def _extent(atoms: list[Atom]) -> Box:
@@ -40,35 +37,51 @@ def _fragments(drawing: Drawing) -> list[list[int]]:
     return sorted((np.flatnonzero(parts == part).tolist() for part in range(count)), key=len, reverse=True)
 
 
+def _with_counter_ions(drawing: Drawing, kept: list[int], words: list[int]) -> list[int]:
+    """A word beside a molecule is a part of it if it names an adduct, or an ion that balances its charge."""
+    atoms = drawing.atoms
+    adducts = [index for index in words if ADDUCT.fullmatch(atoms[index].label) and is_known(atoms[index].label, 0)]
+    ions = [
+        index for index in words if index not in adducts and (atoms[index].charge or ION.fullmatch(atoms[index].label))
+    ]
+    kept = kept + adducts
+    ions.sort(key=lambda index: (not atoms[index].charge, -atoms[index].confidence))
+    for index in ions:
+        with_it = structure_from_drawing(_subdrawing(drawing, [*kept, index]))
+        without = structure_from_drawing(_subdrawing(drawing, kept))
+        is_named = with_it.smiles.count("*") <= without.smiles.count("*") + atoms[index].label.startswith("X")
+        if with_it.smiles and is_named and _imbalance(with_it.smiles) < _imbalance(without.smiles):
+            kept.append(index)
+    return kept
+
+
+def _imbalance(smiles: str) -> int:
+    return abs(sum(int(sign + (size or "1")) for sign, size in re.findall(r"([+-])(\d?)\]", smiles)))
+
+
 def without_strays(drawing: Drawing, picture: Box, bond: float) -> tuple[Drawing, float]:
-    """The drawing without what does not belong, and the chance that nothing that belongs was dropped."""
-    main, *others = _fragments(drawing)
+    """The drawing without what does not belong, and the chance that the right fragments were kept."""
     bonded = {end for link in drawing.bonds for end in (link.begin, link.end)}
-    kept, certainty = list(main), 1.0
-    body = _extent([drawing.atoms[index] for index in main])
-    net = int(np.sign(sum(_charge(drawing.atoms[index]) for index in main)))
-    for fragment in others:
+    fragments = _fragments(drawing)
+    words = [part[0] for part in fragments if bonded.isdisjoint(part) and drawing.atoms[part[0]].label]
+    drawn = [part for part in fragments if not bonded.isdisjoint(part)]
+    if not drawn:
+        ions = [
+            index for index in words if (atom := drawing.atoms[index]).charge and is_known(atom.label, 0, atom.charge)
+        ]
+        return _subdrawing(drawing, ions), 1.0
+    kept, certainty = drawn[0], 1.0
+    body = _extent([drawing.atoms[index] for index in kept]).grown(0.3 * bond)
+    for fragment in drawn[1:]:
         atoms = [drawing.atoms[index] for index in fragment]
-        box = _extent(atoms)
-        at_edge = picture.grown(-0.12 * bond).shared_area(box.grown(1)) < 0.999 * box.grown(1).area
-        if any(atom.label == "@" for atom in atoms):
-            belongs = True
-        elif bonded.isdisjoint(fragment):
-            label, charge = atoms[0].label, atoms[0].charge
-            is_ion = bool(charge or ION.fullmatch(label)) and is_known(
-                label, 0, charge or (0 if label[-1] in "+-" else -net)
-            )
-            belongs = (bool(ADDUCT.fullmatch(label)) and is_known(label, 0)) or (bool(net) and is_ion)
+        box = _extent(atoms).grown(1)
+        at_edge = picture.grown(-0.12 * bond).shared_area(box) < 0.999 * box.area
+        outside = box.shared_area(body) < 0.5 * box.area
+        substantial = len(fragment) >= 4 or any(atom.charge for atom in atoms)
+        if any(atom.label == IN_RING for atom in atoms):
+            kept = kept + fragment
+        elif substantial and not (at_edge and outside and len(fragment) < 7):
+            kept, certainty = kept + fragment, certainty * 0.6
         else:
-            outside = box.grown(1).shared_area(body.grown(0.3 * bond)) < 0.5 * box.grown(1).area
-            substantial = len(fragment) >= 4 or (len(fragment) >= 2 and any(atom.charge for atom in atoms))
-            belongs = substantial and not (at_edge and outside and len(fragment) < 7)
-            certainty *= 0.6 if belongs or not outside else 0.95
-        if belongs:
-            kept += fragment
-    lone = drawing.atoms[kept[0]]
-    if bonded.isdisjoint(main) and not (
-        lone.label and is_known(lone.label, 0, lone.charge) and (lone.charge or lone.label[1:])
-    ):
-        return Drawing(), 0.0
-    return _subdrawing(drawing, sorted(kept)), certainty
+            certainty *= 0.95 if outside else 0.6
+    return _subdrawing(drawing, sorted(_with_counter_ions(drawing, kept, words))), certainty

@@ -87,12 +87,12 @@ def set_label(node: Node, style: Style, rng: random.Random) -> SetLabel:
 
 def charge_place(node: Node, label: SetLabel | None, style: Style, rng: random.Random) -> complex:
     """The middle of the sign, in pixels from the atom."""
-    radius = style.pen.size * 0.27
+    radius = style.pen.size * rng.uniform(0.22, 0.38)
     bonds = [unit(other.at - node.at) for other in node.neighbours]
     if label and rng.random() < 0.55:
         leftwards = label.box.centre[0] < -radius or any(bond.real > 0.5 and bond.imag < 0.1 for bond in bonds)
         x = label.box.x0 - radius * 1.2 if leftwards else label.box.x1 + radius * 1.2
-        corner = complex(x, -style.pen.size * rng.uniform(0.25, 0.5))
+        corner = complex(x, -style.pen.size * rng.uniform(0.22, 0.62))
         if all(abs(unit(corner) - bond) > 0.45 for bond in bonds):
             return corner
     options = [cmath.rect(1, rng.uniform(0, math.tau)) for _ in range(4)] + [-1j, node.free_direction()]

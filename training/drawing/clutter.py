@@ -6,6 +6,7 @@ import random
 from dataclasses import replace
 
 import numpy as np
+from PIL import Image
 
 from rxnlens.training.drawing.depict import Depiction
 from rxnlens.training.drawing.lettering import line_picture, paste, random_family
@@ -118,7 +119,7 @@ def _rules(picture: Depiction, rng: random.Random) -> None:
     """Reaction arrows, plus signs, table rules and brackets, wherever there is room."""
     bond = picture.style.bond
     for _ in range(3):
-        length = int(bond * rng.uniform(1.5, 6))
+        length = int(bond * rng.uniform(1, 5))
         layer = np.zeros((int(bond * 0.6), length), np.uint8)
         brush, y = Brush(layer, picture.style.line), bond * 0.3j
         shape = rng.choice(("arrow", "arrow", "rule", "dashes", "bracket", "plus"))
@@ -133,7 +134,9 @@ def _rules(picture: Depiction, rng: random.Random) -> None:
             brush.arrowhead(y + length, 1, bond * rng.uniform(0.3, 0.55))
         else:
             layer = np.full((picture.style.line, int(bond * 14)), 255, np.uint8)
-        _place(picture, np.rot90(layer, rng.choice((0, 0, 1, 2, 3))), _near_atom(picture, rng, 1, 2.5), bond * 0.25)
+        angle = rng.uniform(0, 360) if shape == "arrow" and rng.random() < 0.4 else rng.choice((0, 0, 90, 180, 270))
+        turned = np.asarray(Image.fromarray(layer).rotate(angle, expand=True))
+        _place(picture, turned, _near_atom(picture, rng, 1, 2.5), bond * 0.15)
 
 
 def _curly_arrow(picture: Depiction, rng: random.Random) -> None:
@@ -147,7 +150,7 @@ def _curly_arrow(picture: Depiction, rng: random.Random) -> None:
 
 CHANCES = {
     _text: 0.35,
-    _rules: 0.16,
+    _rules: 0.25,
     _atom_notes: 0.1,
     _ring_letters: 0.04,
     _dots: 0.06,

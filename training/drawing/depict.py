@@ -58,7 +58,7 @@ class _Painter:
 
     def _make_room(self) -> None:
         """Lengthens the bonds outside rings that their labels would cover."""
-        least = self.style.bond * self.rng.uniform(0.25, 0.5)
+        least = self.style.bond * self.rng.triangular(0.1, 0.55, 0.35)
         for link in self.sketch.links:
             if link.ring or not (link.begin.tokens or link.end.tokens):
                 continue
@@ -154,6 +154,9 @@ class _Painter:
         if label:
             darkness = 1.0 if label.text[0] in "CH" else style.letter_darkness
             stamp(self.canvas, label.glyphs + label.stacked, node.at.real, node.at.imag, darkness)
+        elif [link.kind for link in node.links] == [BondKind.DOUBLE] * 2:
+            Brush(self.canvas, 1, 0).circle(node.at, style.bond * rng.uniform(0, 0.24), filled=True)
+            Brush(self.canvas, 1).circle(node.at, style.bond * rng.uniform(0.06, 0.11), filled=True)
         if node.end == CUT and node.links:
             draw_cut(Brush(self.canvas, style.line), node.at, unit(node.at - node.neighbours[0].at), style.bond, rng)
         if node.charge or node.radical:

@@ -19,7 +19,7 @@ SKELETONS = (
     "C1C2CC3CC1CC(C2)C3 C1C2CC3CC1CC(C2)C3 C1C2CC3CC1CC(C2)C3 C1N2CN3CN1CN(C2)C3 C1CC2CC(C1)C2 C1C2CC1C2 C1CC2CC1CN2 "
     "C12C3C4C1C5C2C3C45 C1CC2C3CCC(C3)C2C1 c1ccc2c(c1)C1CCC2C1 c1ccc2c(c1)C1CCC2CC1 C1CC2OCC(C1)O2 C1CCCCCC1 "
     "C1CCC=CCCC1 C1CCC=CC1 C1CNCCNCCNC1 C1CC2CCC1NC2 C1Cc2ccccc2C2CCNC1C2 C1CC23CCC(C2)CCC3CC1 C1NC2CNC1CNC2 "
-    "C1CN2CCC1CC2 C1CN2CCC1C2 C1CC2CCC1N2 C1NC2NC1C1NCC2N1 C1CC2CC3CC1C3C2 C1COCCNCCOCCN1 "
+    "C1CN2CCC1CC2 C1CN2CCC1C2 C1CC2CCC1N2 C1NC2NC1C1NCC2N1 C1CC2CC3CC1C3C2 C1COCCNCCOCCN1 C1CNCCNCCNCCN1 C1CCCCCCCCC1 "
     "C1CC2C3CCC2C1C3 C1CCC2(CC1)CC1CCC2C1 C1CC2CC1C1CCCC12 C1OC2COC1C2 C1CNCCN1 C1CC1 C1CCC1"
 ).split()
 
@@ -90,9 +90,12 @@ def perspective_sketch(donor: Sketch, rng: random.Random) -> Sketch:
     hydrogens = [(node.neighbours[0], node) for node in sketch.nodes if node.tokens == ("H",)]
     sketch.remove([node for _, node in hydrogens])
     zoom, stretch, share = rng.uniform(1.05, 1.5), rng.uniform(0.85, 1.15), rng.choice((0.1, 0.25, 0.5))
-    if rng.random() < 0.4:
+    for node in sketch.nodes:
+        if not node.tokens and len(node.links) == 2 and rng.random() < 0.08:
+            node.tokens, node.hydrogens = rng.choice((("O",), ("N",))), 0
+    if rng.random() < 0.45:
         depths = [node.depth for node in sketch.nodes]
-        thicken_front(sketch.links, float(np.quantile(depths, rng.choice((0.7, 0.7, 0.85)))), rng)
+        thicken_front(sketch.links, float(np.quantile(depths, rng.choice((0.55, 0.7, 0.7, 0.85)))), rng)
     directions = [unit(node.at - parent.at) for parent, node in hydrogens]
     for node in sketch.nodes:
         node.at = complex(node.at.real * stretch, node.at.imag / stretch) * zoom

@@ -132,6 +132,6 @@ def thicken_front(links: list[Link], depth: float, rng: random.Random) -> None:
 
 def distort(sketch: Sketch, rng: random.Random) -> None:
     """Stencils and free hands: rings that are not regular, corners a little off."""
-    stretch, shake = rng.uniform(0.78, 1.28), rng.choice((0.0, 0.03, 0.07))
+    stretch, shake = rng.uniform(0.78, 1.28), rng.choice((0.0, 0.03, 0.07, 0.11))
     for node in sketch.nodes:
         node.at = complex(node.at.real * stretch + rng.gauss(0, shake), node.at.imag + rng.gauss(0, shake))

@@ -118,6 +118,17 @@ def _add_triple_bond(sketch: Sketch, rng: random.Random) -> None:
         node = added
 
 
+def _add_allene(sketch: Sketch, rng: random.Random) -> None:
+    node = rng.choice(sketch.nodes)
+    step = node.free_direction()
+    if node.hydrogens and len(node.links) < 3 and all(sketch.has_room(node.at + step * i, 0.8) for i in (1, 2)):
+        node.hydrogens = 0
+        for tokens in (rng.choice(((), ("C",), ("C",), ("N",))), rng.choice(((), ("O",), ("O",), ("N",), ("S",)))):
+            added = Node(node.at + step, tokens)
+            sketch.sprout(node, added, BondKind.DOUBLE)
+            node = added
+
+
 def _bridge_ring(sketch: Sketch, rng: random.Random) -> None:
     """A bridge drawn over a flat ring, as a drawing program's templates have it; it may cross the ring's side."""
     rings = [ring for ring in sketch.rings if 6 <= len(ring.nodes) <= 8 and not ring.aromatic]
@@ -165,27 +176,24 @@ def _add_repeat_brackets(sketch: Sketch, rng: random.Random) -> None:
 def _vary_atoms(sketch: Sketch, rng: random.Random) -> None:
     methyl = rng.choices(((), ("C",), ("Me",)), (5, 3, 2))[0]
     lettered = rng.choices((0, 0.12, 1), (90, 7, 3))[0]
-    charged, exotic = rng.random() < 0.12, rng.random() < 0.25
+    charged, exotic = rng.random() < 0.3, rng.random() < 0.25
     for node in sketch.nodes:
         if node.end:
             continue
         if not node.tokens and node.hydrogens == 3 and methyl:
             node.tokens, node.hydrogens = methyl, 3 if methyl == ("C",) else 0
-        elif not node.tokens and (rng.random() < lettered or not node.links or _is_allene_centre(node)):
+        elif not node.tokens and (rng.random() < lettered or not node.links):
             node.tokens = ("C",)
         elif exotic and len(node.links) > 1 and rng.random() < (0.3 if node.tokens else 0.02):
             tokens = rng.choice(group_labels.IN_RINGS)
             node.tokens, node.hydrogens = tokens if len(node.links) == 2 else tokens[:1], 0
-        if charged and rng.random() < (0.25 if len(node.tokens) == 1 else 0.025):
+        if charged and rng.random() < (0.3 if len(node.tokens) == 1 else 0.03):
             node.charge, node.radical = rng.choices(((1, False), (-1, False), (0, True)), (5, 4, 1.5))[0]
-
-
-def _is_allene_centre(node: Node) -> bool:
-    return [link.kind for link in node.links] == [BondKind.DOUBLE] * 2
 
 
 ADDITIONS = {
     _add_triple_bond: 0.2,
+    _add_allene: 0.04,
     _bridge_ring: 0.15,
     _substitute_anywhere: 0.07,
     _oxidise_nitrogen: 0.04,
@@ -223,6 +231,6 @@ def restyled(mol: Chem.Mol, rng: random.Random) -> Sketch:
     for change, chance in ADDITIONS.items():
         if rng.random() < chance:
             change(sketch, rng)
-    if rng.random() < 0.2:
+    if rng.random() < (0.4 if sketch.in_perspective else 0.2):
         rearrange.distort(sketch, rng)
     return sketch

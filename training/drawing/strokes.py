@@ -115,7 +115,7 @@ def draw_sign(brush: Brush, at: complex, charge: int, size: float, rng: random.R
     if not charge:
         brush.circle(at, size * rng.uniform(0.07, 0.13), filled=True)
         return
-    arm = size * rng.uniform(0.12, 0.27)
+    arm = size * rng.uniform(0.12, 0.3)
     brush.line(at - arm, at + arm)
     if charge > 0:
         brush.line(at - arm * 1j, at + arm * 1j)

@@ -53,15 +53,22 @@ def _label_picture(rng: random.Random) -> tuple[np.ndarray, Box, str, float]:
     sketch = Sketch([node])
     angle = rng.randrange(12) * math.pi / 6
     count = rng.choice((0, 1, 1, 1, 1, 2, 3) if len(node.tokens) == 1 else (1, 1, 1, 1, 2))
+    if rng.random() < 0.03:
+        node.tokens, node.hydrogens, count = rng.choice(group_labels.COUNTER_IONS), 0, 0
     for index in range(count):
         turn = index * math.tau / (count if len(node.tokens) > 2 else rng.choice((3, 3, max(2, count))))
         other = Node(cmath.rect(1, angle + turn), (rng.choice("ONCS"),) if rng.random() < 0.2 else ())
         link = sketch.sprout(node, other, rng.choices(list(BONDS), list(BONDS.values()))[0])
         link.begin, link.end = other, node
-    node.charge = rng.choices((0, 1, -1), (16, 1, 1))[0]
+    node.charge = rng.choices((0, 1, -1), (16 if count else 2, 1, 1))[0]
     picture = depict(sketch, random_style(rng, rng.uniform(40, 60)), rng, margin=0)
     atom = picture.drawing.atoms[0]
     assert atom.box
+    if node.charge and not count:
+        x, y, width, height = cv2.boundingRect(picture.ink)
+        sign = "+" if node.charge > 0 else "-"
+        text = sign + atom.label if x < atom.box.x0 - 2 else atom.label + sign
+        return picture.ink, Box(x, y, x + width, y + height), text, picture.style.pen.size
     return picture.ink, atom.box, atom.label, picture.style.pen.size
 
 

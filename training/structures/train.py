@@ -37,7 +37,8 @@ def losses(model: GlobalReader, batch: Batch) -> dict[str, torch.Tensor]:
         "heat": _mean(heat * batch["judged"], batch["is_atom"]),
         "offset": _mean(offset * batch["near"], batch["near"]) * 0.5,
         "class": _mean(functional.cross_entropy(classes, batch["classes"], reduction="none"), batch["classes"] >= 0),
-        "charge": _mean(functional.cross_entropy(charges, batch["charges"], reduction="none"), batch["charges"] >= 0),
+        "charge": _mean(functional.cross_entropy(charges, batch["charges"], reduction="none"), batch["charges"] >= 0)
+        * 2,
         "box": _mean(box_error, boxed) * 0.4,
         "bond": _mean(functional.cross_entropy(bonds.float(), batch["bonds"], reduction="none"), batch["bonds"] > 0),
     }
