@@ -59,6 +59,7 @@ class Structure:
     drawing: Drawing | None = None
     problems: tuple[Problem, ...] = ()
     alternatives: tuple[Drawing, ...] = ()  # the runner-up readings, likeliest first
+    derived: bool = False  # looked up for a name or an identifier, and looked up again after every change
 
 
 @dataclass(frozen=True, slots=True)
