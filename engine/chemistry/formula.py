@@ -134,7 +134,8 @@ class _Search:
                         fit = _atom_cost(symbol, total, own, leaves, drawn, bool(incoming or order))
                     else:
                         fits = not own and _group_fits(head, total, incoming + before.used, after.used + order)
-                        fit = 0.0 if fits and all(leaf.order == 1 for leaf in leaves) else None
+                        are_single = drawn == count or head.role is Role.LEAF
+                        fit = 0.0 if fits and are_single and all(leaf.order == 1 for leaf in leaves) else None
                     if fit is None:
                         continue
                     rest = None if is_last else self.best(to, order, symbol, port + count, charge - own)

@@ -14,7 +14,7 @@ from rxnlens.engine.drawing import CUT, IN_RING
 
 # Names that are generic only as a whole label; those that may be part of a formula are in `units`.
 _GENERIC = re.compile(
-    r"(?:[AEGJLMQTUVWXYZ]|R|Ar)(?:\d{0,3}[a-d]?'*)|[BD]\d?'+|[BD]\d|\[(?:Si|B|[A-Z]|N[a-z]?)\]|\*|R\*|Cy\d|Het\d"
+    r"(?:[AEGJLMQTUVWXYZ]|R|Ar)(?:\d{1,3}[a-d]?)?'*|[XYZL][a-d]|[BD]\d?'+|[BD]\d|\[(?:Si|B|[A-Z]|N[a-z]?)\]|\*|R\*|Cy\d|Het\d"
     r"|[Bb]ase|[Ll]inker|[Rr]esin|[Ss]ugar|[Pp]eptide|[Pp]rotein|[Pp]olymer|PEG|DNA|Xc|Xyl|Np|Naph|Nap|naphthyl"
 )
 _LABELLED_HYDROGEN = re.compile(r"H(?:[a-d]|A|ax|eq|[αβ]|'+|\*)")
@@ -141,7 +141,7 @@ def _one_atom(text: str, ports: tuple[Port, ...], order: int, charge: int) -> Fr
         return single(Part("H"))
     if order == 1 and text in ("2H", "3H"):
         return single(Part("H", isotope=int(text[0])))
-    is_lone_letter = order == 1 and not charge and text in ("B", "P")  # a base, a protecting group
+    is_lone_letter = order == 1 and not charge and text in ("B", "P", "Si")  # a base, a protecting group, a silyl
     if is_lone_letter or _GENERIC.fullmatch(text) or (text == "D" and order > 1):
         return single(Part(GENERIC, charge, name=text), len(ports))
     if (symbol := text.strip("[]")) in METALS:

@@ -19,7 +19,7 @@ _MARKER = re.compile(
 )
 _CLAUSES = re.compile(
     r"(?<!\d)(?<!\d')(?<!\b[NORS]),|,(?![\dNORS]'?[-,'])|[;\n]|\.(?= [A-Z][a-z]+ [a-z])"
-    r"|(?:^| )(?:and|then|or|[Ii]n|[Ww]ith|[Aa]t|for|[Uu]nder|followed by)(?= |$)"
+    r"|(?<!\S)(?:and|then|or|[Ii]n|[Ww]ith|[Aa]t|for|[Uu]nder|followed by)(?= |$)"
 )
 _ATMOSPHERE = re.compile(
     r"(?<![\w(=/-])(?:(?:open (?:to )?)?(?P<air>[Aa]ir)|(?P<N2>N2|[Nn]itrogen)|(?P<Ar>Ar|[Aa]rgon)|(?P<O2>O2|[Oo]xygen))"
@@ -86,7 +86,11 @@ def _mended(text: str) -> str:
     """Joins what a line break has parted: a long name, or a substance and its amount."""
     text = re.sub(r"[^\S\n]+", " ", text).replace(" \n", "\n").replace("\n ", "\n")
     text = re.sub(r"(?<=[a-z]{3})-\n(?=[a-z])", "", text)
-    text = re.sub(r"(?<=[a-z]{2}yl)\n(?=[a-z]{4})|(?<=[a-z]ic)\n(?=acid|anhydride)|(?<=ium)\n(?=[a-z]{4})", " ", text)
+    text = re.sub(
+        r"(?<=[a-z]{2}yl)\n(?=[a-z]{4})|(?<=[a-z]ic)\n(?=acid|anhydride)|\n(?=rearrangement|reaction|coupling)|(?<=ium)\n(?=[a-z]{4})",
+        " ",
+        text,
+    )
     return re.sub(r"\n(?=\([^()\n]*(?:mol|eq|[mμ]L|\d ?m?M\b|\d:\d(?!.*[de]\.?r)|cat|atm|nm)[^()\n]*\))", " ", text)
 
 

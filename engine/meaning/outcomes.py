@@ -25,7 +25,7 @@ _BEFORE = {
 _YIELD = re.compile(
     rf"(?:[Yy]ields?:? ?=? ?)?(?P<bound>up to |[<>≥≤~+] ?|ca\. ?)?(?<![\d.])(?P<low>{NUMBER} ?%? ?(?:-|to) ?)?"
     rf"(?P<value>\d{{1,3}}(?:\.\d+)?) ?%{_NOTE}(?! ?(?:mol|[vw]/[vw]|wt|aq|recover|D\b|sol))"
-    r"(?:(?: ?(?:isolated|overall|combined|total|NMR|GC|HPLC))* ?yields?" + _NOTE + r"|(?! ?(?!NMR|GC)[A-Z][A-Za-z]))"
+    r"(?:(?: ?(?:isolated|overall|combined|total|NMR|GC|HPLC))* ?yields?" + _NOTE + r"|(?! ?(?!NMR|GC)[A-Z][A-Za-z\d]))"
 )
 _QUANTITATIVE = re.compile(r"\b[Qq]uant(?:\.|itative|\b)(?: yield)?")
 _FAILURE = re.compile(

@@ -18,7 +18,7 @@ _FILLER = re.compile(
 )
 _NOT_A_SUBSTANCE = re.compile(
     r"\b(?:steps?|conditions?|reactions?|rearrangement|coupling|metathesis|shift|pot|tube|scale|examples?|work|from|ref"
-    r"|quench|work-?up|neat|free|see|table|scheme|entry|based|relative|noted|pH|via|or|RCM|flow|\w+(?:tion|ysis|sion))\b",
+    r"|quench|work-?up|neat|free|see|table|scheme|entry|based|relative|noted|pH|via|or|RCM|aldol|flow|\w+(?:tion|ysis|sion))\b",
     re.IGNORECASE,
 )
 _CHEMICAL_WORD = re.compile(

@@ -1,0 +1,142 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sketches import Sketch, expected, generic, reaction_smiles
+
+from rxnlens.engine.document import Document
+from rxnlens.engine.geometry import Box
+from rxnlens.engine.meaning.interpret import interpret
+from rxnlens.engine.pages.frame import Frame
+
+AMIDE = (["{R1}C(=O)Cl", "{R2}N{R3}"], ["{R1}C(=O)N({R2}){R3}"])
+SUZUKI = (["Brc1ccc({~R})cc1", "OB(O)C=C"], ["C=Cc1ccc({~R})cc1"])
+INDOLE = (["Nc1ccc({~R})cc1C#C{Ar}"], ["{Ar}c1cc2cc({~R})ccc2[nH]1"])
+
+
+@pytest.mark.parametrize(
+    ("scheme", "reaction"),
+    [
+        (AMIDE, "CC(=O)Cl.CNCc1ccccc1>>CC(=O)N(C)Cc1ccccc1"),
+        (AMIDE, "CC(=O)Cl.NCC>>CC(=O)NCC"),
+        (AMIDE, "CC(=O)Cl.C1COCCN1>>CC(=O)N1CCOCC1"),
+        (AMIDE, "C/C=C/C(=O)Cl.C[C@H](N)c1ccccc1>>C/C=C/C(=O)N[C@@H](C)c1ccccc1"),
+        (SUZUKI, "Brc1ccccc1.OB(O)C=C>>C=Cc1ccccc1"),
+        (SUZUKI, "Brc1c(C)cc(F)cc1.OB(O)C=C>>C=Cc1c(C)cc(F)cc1"),
+        (SUZUKI, "Brc1ccc2ccccc2c1.OB(O)C=C>>C=Cc1ccc2ccccc2c1"),
+        (SUZUKI, "Brc1cccs1.OB(O)C=C>>C=Cc1cccs1"),
+        (INDOLE, "Nc1cc(Cl)ccc1C#Cc1ccco1>>Clc1ccc2cc(-c3ccco3)[nH]c2c1"),
+        ((['"Ar-H"', "ClC(C)=O"], ["{Ar}C(C)=O"]), "c1ccsc1.ClC(C)=O>>CC(=O)c1cccs1"),
+        ((["C=CC{X}CC=C"], ["C1=CC{X}C1"]), "C=CCN(S(C)(=O)=O)CC=C>>C1=CCN(S(C)(=O)=O)C1"),
+        ((["C=CC{(CH2)n}OCC=C"], ["C1=CC{(CH2)n}OC1"]), "C=CCCCOCC=C>>C1=CCCCOC1"),
+        ((["N[C@@H]({R})C(=O)O"], ["N[C@@H]({R})CO"]), "N[C@@H](CC(C)C)C(=O)O>>N[C@@H](CC(C)C)CO"),
+        (([r"{R}/C=C\C=O"], [r"{R}/C=C\CO"]), r"CC/C=C\C=O>>CC/C=C\CO"),
+        ((["{R'}C=O"], ["{R1}C#N"]), "CCC=O>>CCC#N"),
+    ],
+)
+def test_product_gives_its_reactants(scheme, reaction):
+    (variant,) = Sketch().reaction(*scheme).gallery((reaction.split(">>")[1], "3a, 85%")).variants()
+    assert reaction_smiles(variant) == expected(reaction)
+    assert not variant.problems
+
+
+def test_each_product_has_its_own_label_outcome_and_box():
+    entries = [
+        ("CC(=O)NC", "3a\n6h, 92% yield\n97:3 er, >20:1 dr"),
+        ("CCC(=O)NC", "3b, 71%b, 90% ee"),
+        ("CC(=O)NCC", "3c, trace"),
+    ]
+    figure = Sketch().reaction(*AMIDE, notes=["1", "2", "3"]).gallery(*entries).read()
+    found = [
+        (v.label, v.yield_percent, v.ee_percent, v.dr, v.failed, v.conditions) for v in figure.reactions[0].variants
+    ]
+    assert found == [
+        ("3a", 92, 94, ">20:1", False, "6h"),
+        ("3b", 71, 90, "", False, ""),
+        ("3c", None, None, "", True, ""),
+    ]
+    assert [item.label for item in figure.items if item.structure] == ["1", "2", "3", "3a", "3b", "3c"]
+    assert figure.reactions[0].variants[1].box.contains((320, 290))
+
+
+def test_product_that_does_not_fit_is_marked_and_not_forced():
+    (variant,) = Sketch().reaction(*AMIDE).gallery(("CCOCC", "3a, 85%")).variants()
+    assert "does not fit" in variant.problems[0].message
+    assert all(reactant.generic_names for reactant in variant.reactants)
+
+
+def test_substituent_that_the_scheme_lacks_is_marked():
+    scheme = (["{R}C(=O)Cl", "Nc1ccccc1"], ["{R}C(=O)Nc1ccccc1"])
+    (variant,) = Sketch().reaction(*scheme).gallery(("CC(=O)Nc1cccc(F)c1", "3a, 85%")).variants()
+    assert reaction_smiles(variant) == expected("CC(=O)Cl.Nc1cccc(F)c1>>CC(=O)Nc1cccc(F)c1")
+    assert "lacks" in variant.problems[0].message
+
+
+def test_other_enantiomer_is_marked():
+    sketch = Sketch().reaction(["N[C@@H]({R})C(=O)O"], ["N[C@@H]({R})CO"]).gallery(("N[C@H](CC)CO", "2a, 85%"))
+    assert "configuration" in sketch.variants()[0].problems[0].message
+
+
+def test_bystander_is_no_variant():
+    assert not Sketch().reaction(*AMIDE).gallery(("c1ccncc1", "L1")).variants()
+
+
+def test_product_with_its_own_legend():
+    variants = Sketch().reaction(*AMIDE).gallery(("CNC(=O)c1ccc({X})cc1", "3a, X = F, 80%\n3b, X = NO2, 0%")).variants()
+    assert reaction_smiles(variants[0]) == expected("ClC(=O)c1ccc(F)cc1.CN>>CNC(=O)c1ccc(F)cc1")
+    assert [(variant.label, variant.failed) for variant in variants] == [("3a", False), ("3b", True)]
+
+
+@pytest.mark.parametrize("drawn", ["{~}C1CC1", "O=CC1CC1"])
+def test_gallery_of_groups_or_of_substrates(drawn):
+    (variant,) = Sketch().reaction(["{R}C=O"], ["{R}C#N"]).gallery((drawn, "2a, 85%")).variants()
+    assert reaction_smiles(variant) == expected("O=CC1CC1>>N#CC1CC1")
+
+
+def test_gallery_of_ligands():
+    (variant,) = Sketch().reaction(["CC=O"], ["CCO"]).gallery(("c1ccncc1", "L1, 85%, 20% ee")).variants()
+    assert (reaction_smiles(variant), variant.agents[0].smiles) == ("CC=O>>CCO", "c1ccncc1")
+
+
+def test_generic_formula_on_the_arrow_is_filled_in():
+    (variant,) = (
+        Sketch()
+        .reaction(["O=Cc1ccccc1"], ["{R}C(O)c1ccccc1"], "RMgBr, THF")
+        .gallery(("CCC(O)c1ccccc1", "2a, 85%"))
+        .variants()
+    )
+    assert [agent.smiles for agent in variant.agents] == [expected("CC[Mg]Br")]
+
+
+def test_crossed_arrow_fails_all_its_variants():
+    assert Sketch().reaction(*AMIDE, failed=True).gallery(("CC(=O)NC", "3a")).variants()[0].failed
+
+
+def test_fixing_the_scheme_updates_the_variants():
+    figure = Sketch().reaction(*AMIDE).gallery(("CC(=O)NC", "3a, 85%")).read()
+    fixed = replace(figure, items=(replace(figure.items[0], structure=generic("{R1}C(=O)Br")), *figure.items[1:]))
+    (variant,) = interpret(Document("paper.pdf", figures=(fixed,))).figures[0].reactions[0].variants
+    assert variant.reactants[0].smiles == "CC(=O)Br"
+
+
+def test_figure_on_its_side():
+    upright = Sketch().reaction(*AMIDE).gallery(("CC(=O)NC", "3a, 85%"), ("CCC(=O)NC", "3b, 60%")).figure()
+    turned = replace(Frame(Box(0, 0, 1200, 1200), 1, 1).figure(upright), turns=1)
+    variants = interpret(Document("paper.pdf", figures=(turned,))).figures[0].reactions[0].variants
+    assert [variant.label for variant in variants] == ["3a", "3b"]
+    assert variants[0].box.contains(turned.items[3].box.centre)
+
+
+GROUPS = st.sampled_from(["C", "CC(C)C", "c1ccccc1", "c1ccco1", "[C@H](C)CC", "/C=C/C", "CCOC", "C1CC1", "C#C"])
+
+
+@settings(derandomize=True, deadline=None, max_examples=30)
+@given(GROUPS, GROUPS)
+def test_groups_come_back_and_a_second_reading_changes_nothing(first, second):
+    scheme = (["ClS(=O)(=O){R1}", "N{R2}"], ["O=S(=O)({R1})N{R2}"])
+    product = f"O=S(=O)({first})N{second}"
+    document = Document("paper.pdf", figures=(Sketch().reaction(*scheme).gallery((product, "3a, 85%")).read(),))
+    (variant,) = document.figures[0].reactions[0].variants
+    assert reaction_smiles(variant) == expected(f"ClS(=O)(=O){first}.N{second}>>{product}")
+    assert interpret(document) == document
