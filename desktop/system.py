@@ -37,7 +37,7 @@ def obstacle(environment: Mapping[str, str] = os.environ) -> str:
     uses_x11 = chosen.startswith("xcb") if chosen else not has_wayland
     if uses_x11 and not environment.get("DISPLAY"):
         return "there is no display to open the window on. `rxnlens extract` works without one."
-    missing = {name: package for name, package in (ALWAYS | (X11 if uses_x11 else {})).items() if not _loads(name)}
+    missing = _missing(ALWAYS | X11 if uses_x11 else ALWAYS)
     if not missing:
         return ""
     return (
@@ -46,9 +46,17 @@ def obstacle(environment: Mapping[str, str] = os.environ) -> str:
     )
 
 
+def _missing(libraries: dict[str, str]) -> dict[str, str]:
+    return {name: package for name, package in libraries.items() if not _loads(name)}
+
+
 def _loads(library: str) -> bool:
     try:
         ctypes.CDLL(library)
     except OSError:
         return False
     return True
+
+
+if __name__ == "__main__" and sys.platform == "linux":
+    print(*_missing(ALWAYS | X11).values())  # for packaging/prepare

@@ -69,7 +69,7 @@ def set_label(node: Node, style: Style, rng: random.Random) -> SetLabel:
     bonded = letters[-1:] if leftwards else letters[:1]
     whole = len(letters) <= 2 and len(tokens) == 1
     seen = letters if whole else bonded
-    if whole and (first <= 2 and rng.random() < 0.4 or len(bonds) > 1):
+    if whole and ((first <= 2 and rng.random() < 0.4) or len(bonds) > 1):
         bonded = letters
     elif not bonds or (len(bonds) == 1 and abs(pull) < 0.2 and len(letters) > 2 and rng.random() < 0.2):
         bonded = seen = letters

@@ -8,7 +8,7 @@ import numpy as np
 
 from rxnlens.engine.drawing import CUT, Atom, Bond, BondKind, Drawing
 from rxnlens.engine.geometry import Box
-from rxnlens.training.drawing.atom_labels import SetLabel, charge_place, set_label, shortened
+from rxnlens.training.drawing.atom_labels import charge_place, set_label, shortened
 from rxnlens.training.drawing.lettering import stamp, typeset
 from rxnlens.training.drawing.rearrange import unit
 from rxnlens.training.drawing.sketch import Link, Node, Sketch

@@ -147,7 +147,7 @@ def step_letter(rng: Random) -> str:
 def prefix(rng: Random) -> str:
     """What stands just before a drawn molecule."""
     symbol = rng.choice(("R", "Ar", "L", "R^{1}", "X", "cat.", identifier(rng)))
-    return rng.choice((f"{symbol} =", f"{symbol} =", f"{symbol}:", "2", "or", step_letter(rng), _amount(rng)))
+    return rng.choice((f"{symbol} =", f"{symbol} =", f"{symbol}:", "2", "or", "≡", step_letter(rng), _amount(rng)))
 
 
 def atom_note(rng: Random) -> str:
