@@ -17,7 +17,7 @@ class MisfitError(ValueError):
 
 
 class Piece(NamedTuple):
-    """A group. Its `*` with isotope 1, 2, ... stand for the bonds of the generic atoms named, in that order."""
+    """A group. Its `*` with isotope 1, 2, ... stand for the bonds of the generic atoms named; or it is empty."""
 
     names: tuple[str, ...]
     mol: Chem.Mol
@@ -84,6 +84,8 @@ def _slots(mol: Chem.Mol, names: tuple[str, ...]) -> list[int]:
 
 def _put(mol: Chem.Mol, slots: list[int], group: Chem.Mol) -> Chem.RWMol:
     mol, group = Chem.RWMol(mol), Chem.RWMol(group)
+    if not group.GetNumAtoms():
+        return _closed(mol, slots[0])
     bonds = [bond.GetIdx() for slot in slots for bond in mol.GetAtomWithIdx(slot).GetBonds()]
     ports = [atom for atom in generic_atoms(group) if atom.GetIsotope()]
     if len(ports) < len(bonds) or len(set(bonds)) < len(bonds):
@@ -102,6 +104,21 @@ def _put(mol: Chem.Mol, slots: list[int], group: Chem.Mol) -> Chem.RWMol:
         for index in sorted(slots + stubs, reverse=True):
             mol.RemoveAtom(index)
     return Chem.RWMol(Chem.molzip(mol, group, _BY_ISOTOPE))
+
+
+def _closed(mol: Chem.RWMol, slot: int) -> Chem.RWMol:
+    """A link that repeats zero times: its two neighbours are bonded."""
+    ends = [atom.GetIdx() for atom in mol.GetAtomWithIdx(slot).GetNeighbors()]
+    if len(ends) != 2 or mol.GetBondBetweenAtoms(*ends):
+        raise MisfitError("a link cannot be left out there")
+    for end in ends:
+        # The new bond comes last at each end, and every swap on the way there turns a stereocentre over.
+        others = [bond.GetOtherAtomIdx(end) for bond in mol.GetAtomWithIdx(end).GetBonds()]
+        if (len(others) - 1 - others.index(slot)) % 2:
+            mol.GetAtomWithIdx(end).InvertChirality()
+    mol.AddBond(*ends, Chem.BondType.SINGLE)
+    mol.RemoveAtom(slot)
+    return mol
 
 
 _HYDROGEN = Chem.MolFromSmiles("[1*][H]", sanitize=False)

@@ -18,7 +18,6 @@ Values = dict[tuple[str, ...], str]  # R1 = R2 = H is {("R1", "R2"): "H"}
 _KINDS = {1: BondKind.SINGLE, 2: BondKind.DOUBLE, 3: BondKind.TRIPLE}
 _PLACED = re.compile(r"(?:^|[-, ])([1-8omp](?:,[1-8])*)-(?:di|tri)?-?(.+?)(?=$|[-, ]+[1-8][-,])")
 _REPEAT = re.compile(r"(\(.+\))([a-z])")
-_NOTHING = Chem.MolFromSmiles("[1*][2*]")
 
 
 def spelling(text: str, bonds: int) -> str:
@@ -68,6 +67,8 @@ def _group(text: str, orders: tuple[int, ...]) -> Chem.Mol | None:
     group = bare(molecule_of(structure))
     for number, port in enumerate((atom for atom in generic_atoms(group) if generic_name(atom) == "*"), start=1):
         port.SetIsotope(number)
+        if len(orders) > 1:
+            port.GetBonds()[0].SetBondType(Chem.BondType.SINGLE)  # the molecule that it goes into sets the order
     return group
 
 
@@ -94,7 +95,7 @@ class Filling:
             else:
                 self.pieces += [piece for name in present for piece in self._pieces(name, text)]
             for name in (name for name in self._atoms if counted_by(name) in names and text.isdecimal()):
-                self.pieces += [Piece((name,), _NOTHING)] if not int(text) else self._pieces(name, name[:-1] + text)
+                self.pieces += [Piece((name,), Chem.Mol())] if not int(text) else self._pieces(name, name[:-1] + text)
 
     def _share_an_atom(self, names: tuple[str, ...]) -> bool:
         return len({other.GetIdx() for name in names for other in self._atoms[name].GetNeighbors()}) == 1
@@ -113,6 +114,9 @@ class Filling:
     def _pieces(self, name: str, text: str) -> Iterator[Piece]:
         atom = self._atoms[name]
         orders = tuple(int(bond.GetBondTypeAsDouble()) for bond in atom.GetBonds()) or (1,)
+        # In an aromatic ring it may be an O, or an N that has a double bond.
+        if atom.GetIsAromatic() and len(orders) == 2:
+            orders = (1, 2) if atom.IsInRingSize(6) else (1, 1)
         if text == "H" and orders == (1,):
             yield hydrogen(name)
         elif orders == (1,) and atom.GetDegree() and atom.GetNeighbors()[0].IsInRing() and placed(text):
