@@ -90,7 +90,7 @@ def _dots(picture: Depiction, rng: random.Random) -> None:
 
 def _highlights(picture: Depiction, rng: random.Random) -> None:
     layer, bond = np.zeros_like(picture.ink), picture.style.bond
-    brush = Brush(layer, bond * 0.4, rng.randint(25, 130))
+    brush = Brush(layer, bond * 0.4, rng.randint(25, 110))
     for _ in range(rng.randint(1, 3)):
         if picture.ring_centres and rng.random() < 0.4:
             brush.circle(rng.choice(picture.ring_centres), bond * 0.85, filled=True)
@@ -107,12 +107,6 @@ def _ball(picture: Depiction, rng: random.Random) -> None:
     shade = np.hypot(inside[0] - atom.y + radius * 0.3, inside[1] - atom.x + radius * 0.3) / radius
     ball, marks = (rng.uniform(0, 120) + shade * rng.uniform(0, 100)).astype(np.uint8), picture.ink[inside]
     picture.ink[inside] = np.where(marks > 128, 0 if ball.mean() > 130 and atom.box else 255, ball)
-
-
-def _halftone(picture: Depiction, rng: random.Random) -> None:
-    dots = np.random.default_rng(rng.getrandbits(32)).random((64, 64)) < rng.uniform(0.03, 0.2)
-    height, width = picture.ink.shape
-    picture.ink[np.tile(dots, (height // 64 + 1, width // 64 + 1))[:height, :width]] = 255
 
 
 def _rules(picture: Depiction, rng: random.Random) -> None:
@@ -157,7 +151,6 @@ CHANCES = {
     _curly_arrow: 0.04,
     _highlights: 0.05,
     _ball: 0.025,
-    _halftone: 0.02,
 }
 
 

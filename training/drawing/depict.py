@@ -22,7 +22,7 @@ class Depiction:
     drawing: Drawing  # in the picture's pixels
     style: Style
     ring_centres: list[complex]
-    bracketed: list[int]  # the bonds that a repeat bracket crosses
+    signs: dict[int, complex]  # where each charged atom's sign is
 
 
 def depict(sketch: Sketch, style: Style, rng: random.Random, margin: float = 0.5) -> Depiction:
@@ -40,6 +40,7 @@ class _Painter:
         for node in sketch.nodes:
             node.at *= style.bond
         self.labels = {node: set_label(node, style, rng) for node in sketch.nodes if node.tokens}
+        self.signs: dict[Node, complex] = {}
         self._make_room()
         self._shorten_overlapping_labels()
 
@@ -103,8 +104,9 @@ class _Painter:
         for link in sketch.links:
             if link.encloses:
                 self._paint_bracket(link, link.encloses, height, upright)
-        bracketed = [index for index, link in enumerate(sketch.links) if link.encloses]
-        return Depiction(self.canvas, self._drawing(), style, [ring.centre for ring in sketch.rings], bracketed)
+        drawing, index = self._drawing()
+        signs = {index[node]: at for node, at in self.signs.items()}
+        return Depiction(self.canvas, drawing, style, [ring.centre for ring in sketch.rings], signs)
 
     def _paint_link(self, link: Link) -> None:
         style, rng = self.style, self.rng
@@ -160,8 +162,8 @@ class _Painter:
         if node.end == CUT and node.links:
             draw_cut(Brush(self.canvas, style.line), node.at, unit(node.at - node.neighbours[0].at), style.bond, rng)
         if node.charge or node.radical:
-            brush = Brush(self.canvas, max(1, min(style.line, style.pen.size * rng.uniform(0.04, 0.11))))
-            at = node.at + charge_place(node, label, style, rng)
+            brush = Brush(self.canvas, max(1, min(style.line, style.pen.size * rng.uniform(0.05, 0.12))))
+            self.signs[node] = at = node.at + charge_place(node, label, style, rng)
             draw_sign(brush, at, node.charge, style.pen.size, rng, circled=style.circled_charges)
 
     def _paint_bracket(self, link: Link, inner: Node, height: float, upright: bool) -> None:
@@ -174,7 +176,7 @@ class _Painter:
             place = at + complex(style.line + 1, height * 0.5 + pen.size * 0.3)
             stamp(self.canvas, typeset(link.repeats, pen), place.real, place.imag)
 
-    def _drawing(self) -> Drawing:
+    def _drawing(self) -> tuple[Drawing, dict[Node, int]]:
         atoms: list[Atom] = []
         index = {}
         for node in self.sketch.nodes:
@@ -187,5 +189,5 @@ class _Painter:
         bonds = []
         for link in self.sketch.links:
             begin, end = (index[node] + bool(self._anchor(node, link)) for node in (link.begin, link.end))
-            bonds.append(Bond(begin, end, link.kind))
-        return Drawing(tuple(atoms), tuple(bonds))
+            bonds.append(Bond(begin, end, link.kind, bracket=link.repeats if link.encloses else None))
+        return Drawing(tuple(atoms), tuple(bonds)), index

@@ -173,6 +173,10 @@ def _add_repeat_brackets(sketch: Sketch, rng: random.Random) -> None:
     closing.repeats = rng.choice(("n", "n", "m", str(rng.randint(2, 18))))
 
 
+def _is_heteroatom(node: Node) -> bool:
+    return node.tokens in (("N",), ("O",), ("S",), ("P",), ("B",))
+
+
 def _vary_atoms(sketch: Sketch, rng: random.Random) -> None:
     methyl = rng.choices(((), ("C",), ("Me",)), (5, 3, 2))[0]
     lettered = rng.choices((0, 0.12, 1), (90, 7, 3))[0]
@@ -187,7 +191,7 @@ def _vary_atoms(sketch: Sketch, rng: random.Random) -> None:
         elif exotic and len(node.links) > 1 and rng.random() < (0.3 if node.tokens else 0.02):
             tokens = rng.choice(group_labels.IN_RINGS)
             node.tokens, node.hydrogens = tokens if len(node.links) == 2 else tokens[:1], 0
-        if charged and rng.random() < (0.3 if len(node.tokens) == 1 else 0.03):
+        if charged and rng.random() < (0.3 if _is_heteroatom(node) else 0.025):
             node.charge, node.radical = rng.choices(((1, False), (-1, False), (0, True)), (5, 4, 1.5))[0]
 
 

@@ -19,8 +19,8 @@ def _grains() -> list[np.ndarray]:
     return [grain / grain.std() for grain in blurred]
 
 
-def _grain(shape: tuple[int, ...], rng: random.Random) -> np.ndarray:
-    grain, (height, width) = rng.choice(_grains()), shape
+def _grain(shape: tuple[int, ...], rng: random.Random, coarseness: int | None = None) -> np.ndarray:
+    grain, (height, width) = rng.choice(_grains()) if coarseness is None else _grains()[coarseness], shape
     if max(height, width) >= GRAIN:
         return np.tile(grain, (height // GRAIN + 1, width // GRAIN + 1))[:height, :width]
     top, left = rng.randrange(GRAIN - height), rng.randrange(GRAIN - width)
@@ -32,6 +32,14 @@ def _scanned(ink: np.ndarray, rng: random.Random) -> np.ndarray:
     soft = cv2.GaussianBlur(ink, (0, 0), rng.uniform(0.4, 1.1)) if rng.random() < 0.6 else ink
     darkest = max(float(soft.max()), 80.0)
     threshold = darkest * rng.uniform(0.2, 0.5)
+    # A scan that has lost whole strokes would teach the networks to see bonds where there are none.
+    strokes = ink > 60
+    for _ in range(3):
+        kept = cv2.dilate((soft > 1.2 * threshold).view(np.uint8), None)[strokes]
+        if kept.sum() < 0.96 * len(kept):
+            threshold *= 0.7
+        else:
+            break
     if rng.random() < 0.5:
         soft = soft + _grain(ink.shape, rng) * np.float32(threshold * rng.uniform(0.08, 0.36))
     return (soft > threshold).astype(np.uint8) * 255
@@ -60,4 +68,7 @@ def worn(ink: np.ndarray, rng: random.Random, *, resolution: float, size: tuple[
             ink = _compressed(ink, rng)
     if rng.random() < 0.08:
         ink = np.where(_grain(ink.shape, rng) > rng.uniform(2.6, 3.8), np.uint8(255), ink)
+    if scan and rng.random() < 0.05:
+        halftone = _grain(ink.shape, rng, coarseness=0) > rng.uniform(1.1, 2)
+        ink = np.maximum(ink, halftone * np.uint8(200))
     return resized(ink, size)

@@ -51,7 +51,7 @@ def _drawn(pool: MoleculePool, rng: random.Random) -> Iterator[Case]:
         picture = random_depiction(pool, rng)
         truth = structure_from_drawing(picture.drawing)
         # The renderer makes up labels and charges; only drawings that a chemist could have meant are of use here.
-        if truth.smiles and not truth.problems and not picture.bracketed and "." not in truth.smiles:
+        if truth.smiles and not truth.problems and "." not in truth.smiles:
             resolution = min(1.0, rng.uniform(18, 70) / picture.style.bond)
             size = round(picture.ink.shape[1] * resolution), round(picture.ink.shape[0] * resolution)
             scan = resolution > 0.65 and rng.random() < 0.4

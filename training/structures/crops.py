@@ -1,7 +1,7 @@
 """Cutting worn crops from drawn molecules, with the answers that the network should give on them."""
 
 import random
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -43,6 +43,7 @@ class Example:
     charges: np.ndarray
     boxes: np.ndarray  # from each atom to its label's left, top, right and bottom; NaN without a label
     bonds: np.ndarray  # the class of each pair of atoms
+    signs: np.ndarray  # where each atom's sign is; the atom's own place if it has none
 
     @cached_property
     def interest(self) -> list[float]:
@@ -53,11 +54,11 @@ class Example:
         return (1 + 2 * crowding + 2 * odd_bonds + 3 * odd_label + 3 * (self.charges > 0)).tolist()
 
     @classmethod
-    def of(cls, ink: np.ndarray, drawing: Drawing, bond: float, bracketed: Collection[int] = ()) -> "Example":
+    def of(cls, ink: np.ndarray, drawing: Drawing, bond: float, signs: dict[int, complex]) -> "Example":
         atoms = drawing.atoms
         bonds = np.zeros((len(atoms), len(atoms)), np.int64)
-        for index, link in enumerate(drawing.bonds):
-            kind = BOND_CLASSES.index((BRACKETED if index in bracketed else link.kind, False))
+        for link in drawing.bonds:
+            kind = BOND_CLASSES.index((link.kind if link.bracket is None else BRACKETED, False))
             bonds[link.begin, link.end], bonds[link.end, link.begin] = kind, REVERSED[kind]
         return cls(
             ink,
@@ -67,11 +68,12 @@ class Example:
             np.array([CHARGES.index(RADICAL if atom.label.endswith("·") else atom.charge) for atom in atoms]),
             np.array([abs(np.subtract(a.box, (a.x, a.y) * 2)) if a.box else [np.nan] * 4 for a in atoms], np.float32),
             bonds,
+            np.array([signs.get(index, complex(atom.x, atom.y)) for index, atom in enumerate(atoms)], np.complex64),
         )
 
 
 def cut(example: Example, rng: random.Random, bond: float) -> tuple[np.ndarray, np.ndarray, float]:
-    """A worn crop in which a bond is `bond` pixels long, the atoms' places in it, and its scale."""
+    """A worn crop in which a bond is `bond` pixels long, the atoms' and signs' places in it, and its scale."""
     scale = bond / example.bond
     width, height = round(WIDTH / scale), round(HEIGHT / scale)
     focus = rng.choices(example.atoms, example.interest)[0] * 0.85 + example.atoms.mean() * 0.15
@@ -80,7 +82,7 @@ def cut(example: Example, rng: random.Random, bond: float) -> tuple[np.ndarray, 
     left, top = round(corner.real), round(corner.imag)
     matrix = np.array([[1, -skew, skew * top - left], [skew, 1, -skew * left - top]])
     ink = cv2.warpAffine(example.ink, matrix, (width, height), flags=cv2.INTER_LINEAR if skew else cv2.INTER_NEAREST)
-    atoms = (example.atoms - complex(left, top)) * complex(1, skew)
+    atoms = (np.stack((example.atoms, example.signs)) - complex(left, top)) * complex(1, skew)
     atoms = atoms.real * (WIDTH / width) + 1j * atoms.imag * (HEIGHT / height)
     saved_bond = rng.choices((example.bond, rng.uniform(24, 45), rng.uniform(14, 24)), (5, 4, 1.3))[0]
     resolution = min(1.0, saved_bond / example.bond)
@@ -93,7 +95,7 @@ def _inside(points: np.ndarray, margin: float) -> np.ndarray:
 
 
 def _sample(example: Example, rng: random.Random, noise: np.random.Generator, slot: int) -> dict[str, np.ndarray]:
-    ink, atoms, scale = cut(example, rng, BOND * 1.2 ** rng.triangular(-1.7, 1.7))
+    ink, (atoms, signs), scale = cut(example, rng, BOND * 1.2 ** rng.triangular(-1.7, 1.7))
     around = atoms[_inside(atoms, -8)]
     offsets = (around[:, None] if len(around) else np.full((1, 1), 1e3)) - CELLS
     offset = offsets[abs(offsets).argmin(0), np.arange(len(CELLS))]
@@ -101,6 +103,8 @@ def _sample(example: Example, rng: random.Random, noise: np.random.Generator, sl
     judged = ((distance < ON_ATOM) | (distance > NEAR_ATOM)) & _inside(CELLS, 5)
 
     kept = np.flatnonzero(_inside(atoms, 4))
+    signed = np.flatnonzero((signs != atoms) & _inside(signs, 4))
+    sign_cells, sign_weights = pairing.taps(signs[signed], ROWS, COLUMNS)
     # The heads are shown atoms as inexactly placed as the finder places them.
     atoms = atoms[kept] + noise.normal(0, 0.6, (len(kept), 2)) @ (1, 1j)
     boxes = example.boxes[kept] * scale
@@ -121,8 +125,11 @@ def _sample(example: Example, rng: random.Random, noise: np.random.Generator, sl
         "atom_cells": atom_cells + slot * len(CELLS),
         "atom_weights": atom_weights,
         "classes": np.where(whole, example.classes[kept], IGNORED),
-        "charges": np.where(whole & _inside(atoms, 14), example.charges[kept], IGNORED),
+        "charges": np.where(whole & _inside(atoms, 10) & _inside(signs[kept], 4), example.charges[kept], IGNORED),
         "boxes": np.where(whole[:, None], boxes, np.nan).astype(np.float32),
+        "sign_cells": sign_cells + slot * len(CELLS),
+        "sign_weights": sign_weights,
+        "signs": example.charges[signed],
         "pair_cells": pair_cells + slot * len(CELLS),
         "pair_weights": pair_weights,
         "geometry": pairing.geometry(atoms, pairs) if len(pairs) else np.zeros((0, pairing.GEOMETRY_SIZE), np.float32),

@@ -31,7 +31,7 @@ def drawn_examples(pool: MoleculePool, rng: random.Random) -> Iterator[Example]:
     while True:
         while len(waiting) < min(SHUFFLED, 50 + served):
             picture = random_depiction(pool, rng)
-            example = Example.of(picture.ink, picture.drawing, picture.style.bond, picture.bracketed)
+            example = Example.of(picture.ink, picture.drawing, picture.style.bond, picture.signs)
             waiting += [example] * (1 + len(example.atoms) // ATOMS_A_CROP)
         served += 1
         yield waiting.pop(rng.randrange(len(waiting)))

@@ -19,28 +19,35 @@ from rxnlens.training.structures.network import ATOM_OUTPUTS, TAPS, GlobalReader
 from rxnlens.training.structures.second_look import train_second_look
 
 
-def _mean(losses: torch.Tensor, count: torch.Tensor) -> torch.Tensor:
-    return losses.sum() / count.sum().clamp(min=1)
+def _mean(losses: torch.Tensor, counted: torch.Tensor) -> torch.Tensor:
+    return losses.sum() / counted.sum().clamp(min=1)
+
+
+def _naming(logits: torch.Tensor, truth: torch.Tensor, counted: torch.Tensor) -> torch.Tensor:
+    return _mean(functional.cross_entropy(logits.float(), truth, reduction="none"), counted)
 
 
 def losses(model: GlobalReader, batch: Batch) -> dict[str, torch.Tensor]:
     found, features = model.finder(batch["ink"] / 255)
-    atoms, bonds, _ = model.namer(features, *(batch[key] for key in TAPS))
+    # Asking for the charge at the sign itself, too, teaches what signs look like long before whose they are.
+    taps = {f"atom_{part}": torch.cat((batch[f"atom_{part}"], batch[f"sign_{part}"])) for part in ("cells", "weights")}
+    named, bonds, _ = model.namer(features, *((batch | taps)[key] for key in TAPS))
+    atoms, signs = named.float().tensor_split([len(batch["classes"])])
+    classes, charges, boxes = atoms.split(ATOM_OUTPUTS, 1)
     found = found.float()
-    classes, charges, boxes = atoms.float().split(ATOM_OUTPUTS, 1)
     heat = functional.binary_cross_entropy_with_logits(found[:, 0], batch["is_atom"].float(), reduction="none")
     offset = functional.smooth_l1_loss(found[:, 1:], batch["offset"], reduction="none", beta=0.1).sum(1)
-    boxed = batch["boxes"][:, 0].isfinite()
+    boxed, judged = batch["boxes"][:, 0].isfinite(), batch["charges"] >= 0
     true_boxes = batch["boxes"][boxed] / BOND
     box_error = (boxes[boxed] - true_boxes).abs() / (0.5 + true_boxes).sqrt()
     return {
         "heat": _mean(heat * batch["judged"], batch["is_atom"]),
         "offset": _mean(offset * batch["near"], batch["near"]) * 0.5,
-        "class": _mean(functional.cross_entropy(classes, batch["classes"], reduction="none"), batch["classes"] >= 0),
-        "charge": _mean(functional.cross_entropy(charges, batch["charges"], reduction="none"), batch["charges"] >= 0)
-        * 2,
+        "class": _naming(classes, batch["classes"], batch["classes"] >= 0),
+        "charge": _naming(charges, batch["charges"], judged) * 2,
+        "sign": _naming(signs.split(ATOM_OUTPUTS, 1)[1], batch["signs"], judged) * 2,
         "box": _mean(box_error, boxed) * 0.4,
-        "bond": _mean(functional.cross_entropy(bonds.float(), batch["bonds"], reduction="none"), batch["bonds"] > 0),
+        "bond": _naming(bonds, batch["bonds"], batch["bonds"] > 0),
     }
 
 
