@@ -17,7 +17,7 @@ from rxnlens.engine.chemistry.repeats import unrolled
 from rxnlens.engine.chemistry.rings import fill_circles, place_substituents
 from rxnlens.engine.chemistry.stereo import assign_stereo, orient_marks
 from rxnlens.engine.document import Problem, Structure
-from rxnlens.engine.drawing import Atom, Bond, BondKind, Drawing
+from rxnlens.engine.drawing import IN_RING, Atom, Bond, BondKind, Drawing
 from rxnlens.engine.errors import RxnlensError
 
 MOST_ATOMS = 2000
@@ -31,8 +31,8 @@ _WEDGES = {Chem.BondDir.BEGINWEDGE: BondKind.WEDGE, Chem.BondDir.BEGINDASH: Bond
 
 def structure_from_drawing(drawing: Drawing) -> Structure:
     """Never raises: what cannot be a molecule gives the nearest one that can, or none, with problems that say so."""
-    if not drawing.atoms:
-        return Structure(drawing=drawing)
+    if all(atom.label == IN_RING for atom in drawing.atoms):
+        return Structure(drawing=drawing, problems=(Problem("The drawing has no atom."),) if drawing.atoms else ())
     if len(drawing.atoms) > MOST_ATOMS:
         return Structure(drawing=drawing, problems=(Problem(f"The drawing has more than {MOST_ATOMS} atoms."),))
     written_out, problems = unrolled(drawing)
@@ -47,7 +47,7 @@ def structure_from_drawing(drawing: Drawing) -> Structure:
     structure = Structure()
     try:
         with rdBase.BlockLogs():
-            structure = molfile.write(_molecule(graph)) if graph.parts else structure
+            structure = molfile.write(_molecule(graph))
     except (ValueError, RuntimeError) as error:
         culprit = error.cause.GetAtomIdx() if isinstance(error, Chem.AtomSanitizeException) else 0
         graph.note(culprit, "No molecule can have the bonds and charges read here.")

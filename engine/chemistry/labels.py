@@ -120,7 +120,9 @@ def _bare(text: str, ports: tuple[Port, ...], charge: int) -> Fragment | None:
     if not ports:
         return free_formula(text, charge)
     if repeat := re.fullmatch(r"[(\[][)\]](\d\d?|[a-z])", text):  # brackets around a corner
-        return expand(f"(CH2){repeat[1]}", ports if len(ports) != 1 else (Port(1, 0.0), Port(1, 4.0)))
+        ends = (Port(1, 0.0), Port(1, 4.0))
+        chain = expand(f"(CH2){repeat[1]}", ends) if order <= 2 and all(port.order == 1 for port in ports) else None
+        return chain and replace(chain, anchors=chain.anchors[: len(ports)])
     if text in ("CO", "OC") and order == 1 and not charge:
         return replace(from_smiles("[C-]#[O+]"), anchors=(0,))
     if stereo := re.fullmatch(r"(\([EZRS]\)|trans|cis|[EZ])-(.+)", text):

@@ -66,7 +66,7 @@ def listed(name: str) -> Reagent | None:
     exact, caseless, alike = _indexes()
     key = _key(name)
     # Case tells CO from Co, and NaS from NAS; in a word or a longer abbreviation it tells nothing.
-    is_word = key.isalpha() and (len(key) > 3 or key[1:].islower() and len(key) > 2) or len(key) > 7
+    is_word = len(key) > (3 if key.isalpha() else 7)
     return (
         exact.get(key) or (caseless.get(key.casefold()) if is_word else None) or alike.get(key.translate(_LOOKALIKES))
     )

@@ -134,7 +134,7 @@ def _atoms(text: str, start: int) -> Iterator[Unit]:
     for symbol in {word, word[0]}:
         end = start + len(mass) + len(symbol)
         part = Part("H", isotope=2) if symbol == "D" else Part(symbol, isotope=int(mass or 0))
-        if part.symbol not in MAIN_GROUP and part.symbol not in METALS or (mass and mass + symbol not in ISOTOPES):
+        if (part.symbol not in MAIN_GROUP and part.symbol not in METALS) or (mass and mass + symbol not in ISOTOPES):
             continue
         if symbol in METALS and (state := _OXIDATION_STATE.match(text, end)):
             end = state.end()

@@ -17,7 +17,8 @@ def follow_keys(text: str, caption: str) -> str:
     if not caption or not _KEYS.fullmatch(bare):
         return text
     keys = re.findall(rf"\b(?:{_KEY})\b", bare)
-    for series in _SERIES:
+    # Elsewhere in a caption, (1) and (2) are compounds.
+    for series in _SERIES if _START.search(caption) else _SERIES[:2]:
         entries = _entries(" ".join(plain(caption).split()), series)
         if all(key in entries for key in keys):
             if "-" in bare and len(keys) == 2:

@@ -28,7 +28,7 @@ def unexplained_carbon(product: str, inputs: Iterable[str], conditions: Iterable
     wanted = _carbons(product)
     largest = max(counts[: len(inputs)])
     if wanted <= sum(counts) or any(
-        count and (wanted - largest) % count == 0 or (count < largest and wanted <= sum(counts) + count)
+        (count and (wanted - largest) % count == 0) or (count < largest and wanted <= sum(counts) + count)
         for count in counts
     ):
         return ""

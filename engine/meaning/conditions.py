@@ -32,6 +32,7 @@ _LIGHT = re.compile(
 )
 _OTHER_SETTING = re.compile(rf"\b(?:MW|[μm]W|[Mm]icrowave|sealed tube|pH ?=? ?{NUMBER}|{NUMBER} ?(?:W|mA|V))\b")
 _LEFT_OUT = re.compile(r"\s*(?:- ?[A-Za-z(\d]|(?:[Ww]ithout|[Nn]o|w/o) )")  # a by-product, or what an entry omits
+_REPLACED = re.compile(r"\b(?:instead|in place) of \S+")
 _LOADING = re.compile(rf"([^\s,;]+) ?\(({NUMBER}) ?%\)|({NUMBER}) ?% ([^\s,;]+)")
 
 
@@ -127,7 +128,7 @@ def _step(text: str) -> Step:
     lights, rest = _take(_LIGHT, rest)
     pressures, rest = _take(quantities.PRESSURE, rest)
     gases, rest = _take(_ATMOSPHERE, rest)
-    rest = _OTHER_SETTING.sub(",", rest)
+    rest = _REPLACED.sub(",", _OTHER_SETTING.sub(",", rest))
     clauses = [clause for clause in split_outside_brackets(rest, _CLAUSES) if not _LEFT_OUT.match(clause)]
     substances = [substance for clause in clauses if "=" not in clause.split() for substance in substances_in(clause)]
     durations = [duration for duration in map(quantities.hours, times) if duration is not None]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rdkit import Chem
+from rdkit import Chem, rdBase
 
 from rxnlens.engine.chemistry.molfile import generic_atoms, generic_name, set_generic_name, without_hydrogens
 
@@ -60,7 +60,8 @@ def fill(template: Chem.Mol, pieces: Sequence[Piece]) -> Chem.Mol:
             for piece in pieces:
                 if slots := _slots(mol, piece.names):
                     mol, is_filling = _put(mol, slots, piece.mol), True
-        Chem.SanitizeMol(mol)
+        with rdBase.BlockLogs():
+            Chem.SanitizeMol(mol)
     except (Chem.MolSanitizeException, RuntimeError) as error:
         raise MisfitError("the groups give an impossible molecule") from error
     for atom in generic_atoms(mol):

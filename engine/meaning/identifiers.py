@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 _PREFIX = r"(?:\((?:[\d,]*[RSEZ]\*?,?)+\) ?- ?|\([+±-]\) ?- ?|(?:rac|ent|epi|cis|trans|syn|anti|endo|exo|[EZ])-)"
-_CORE = r"\d{1,3}(?:[a-z]{1,3}|[A-Z])?(?:-[a-z]{1,2}\b)?|[A-Z]{1,3}-?\d{1,3}[a-z]?|[IVX]{1,5}[a-z]?|[A-Z]"
+_CORE = r"\d{1,3}(?:[a-z]{1,3}|[A-Z])?(?:-\d*[a-zI]{1,2}\b)?|[A-Z]{1,3}-?\d{1,3}[a-z]?|[IVX]{1,5}[a-z]?|[A-Z]"
 LABEL = rf"{_PREFIX}?(?:{_CORE})'*"
 _NOT_A_QUANTITY = r"(?!,\d[-,]| ?(?:%|°|=|[:/.] ?\d)| (?:h|d|min|m?mol|eq\w*|m?g|mL|M|nm|steps?|examples?|days?|K|W)\b)"
 _LEADING = re.compile(rf"\(?({LABEL})\)?(?:\[[a-z,]+\])?(?=$|[\s,:;(]|\.(?!\d)){_NOT_A_QUANTITY}")
@@ -18,7 +18,8 @@ def leading_label(text: str) -> tuple[str, str]:
     match = _LEADING.match(text)
     if not match or _FORMULA.fullmatch(match[1]) or re.fullmatch(r"\d+(?:eq|min|mol|nm)", match[1]):
         return "", text
-    return match[1].replace(" ", ""), text[match.end() :].lstrip(" .:,")
+    label = re.sub(r"(?<=\d)I$|(?<=[a-z]-)I$", "l", match[1].replace(" ", ""))  # the two print alike
+    return label, text[match.end() :].lstrip(" .:,")
 
 
 def label_of(text: str) -> str:
@@ -27,6 +28,12 @@ def label_of(text: str) -> str:
     if label and not rest:
         return label
     match = _AFTER_NAME.search(text)
+    return match[1] if match else ""
+
+
+def series_of(label: str) -> str:
+    """What 3a and 3b have in common."""
+    match = re.fullmatch(rf"{_PREFIX}?(\d+).*", label)
     return match[1] if match else ""
 
 
@@ -44,5 +51,5 @@ def without_footnotes(labels: Iterable[str]) -> dict[str, str]:
     return {
         match[0]: match[1] + match[2]
         for match in series
-        if match[3] and stems[match[1] + match[2]] == 1 and short[match[1]] >= 3 and match[2] != "a"
+        if match[3] and stems[match[1] + match[2]] == 1 and short[match[1]] >= 2 and match[2] != "a"
     }

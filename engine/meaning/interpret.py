@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from rdkit import Chem
+from rdkit import Chem, rdBase
 
 from rxnlens.engine.chemistry.build import structure_from_text
 from rxnlens.engine.chemistry.lists import plain
@@ -21,6 +21,7 @@ from rxnlens.engine.meaning.sheet import Sheet
 from rxnlens.engine.meaning.variants import variants_of
 from rxnlens.engine.pages.frame import Frame
 
+_NOT_EXPANDED = "The table, legend or gallery of this figure could not be expanded."
 _CACHED_FIGURES = 256  # an edit changes one figure, and the others of the open papers need no second look
 
 
@@ -135,9 +136,15 @@ def _interpreted(
     items = [_looked_up(item, known, item.id in ends) if item.id in members else item for item in figure.items]
     figure = replace(figure, items=tuple(items))
     sheet = Sheet(_upright(figure))
-    variants = variants_of(sheet, {label: structure for label, structure in labels if structure.smiles})
+    problems = list(rivalries)
+    try:
+        with rdBase.BlockLogs():
+            variants = variants_of(sheet, {label: structure for label, structure in labels if structure.smiles})
+    except (ValueError, RuntimeError):  # RDKit's, over a misread molecule: one figure must not cost the paper
+        variants = defaultdict(list)
+        problems += [(item, _NOT_EXPANDED) for reaction in figure.reactions for item in reaction.products]
     reactions = [replace(each, variants=_finished(figure, each, variants[each.id])) for each in figure.reactions]
-    problems = [*rivalries, *(found for reaction in figure.reactions for found in _checked(figure, reaction))]
+    problems += [found for reaction in figure.reactions for found in _checked(figure, reaction)]
     items = [_marked(replace(item, label=sheet.label(item.id)), problems) for item in items]
     return replace(figure, items=tuple(items), reactions=tuple(reactions))
 

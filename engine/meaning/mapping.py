@@ -46,7 +46,7 @@ def _kind(mol: Chem.Mol, index: int) -> int:
 
 
 def _like(source: Chem.Mol, group: tuple[int, ...], other: Chem.Mol) -> Iterator[tuple[int, ...]]:
-    """Rings of the same size; or atoms with the same bonds, which the reaction has not touched."""
+    """Rings of the same size; or atoms with the same bonds, which the reaction has not touched, or the only N or O."""
     if len(group) > 1:
         yield from (ring for ring in other.GetRingInfo().AtomRings() if len(ring) == len(group))
         return
@@ -54,8 +54,10 @@ def _like(source: Chem.Mol, group: tuple[int, ...], other: Chem.Mol) -> Iterator
     def bonds(atom: Chem.Atom) -> list[tuple[float, int]]:
         return sorted((bond.GetBondTypeAsDouble(), bond.GetOtherAtom(atom).GetAtomicNum()) for bond in atom.GetBonds())
 
-    wanted = bonds(source.GetAtomWithIdx(group[0]))
-    yield from ((atom.GetIdx(),) for atom in other.GetAtoms() if bonds(atom) == wanted)
+    wanted = source.GetAtomWithIdx(group[0])
+    alike = [atom for atom in other.GetAtoms() if atom.GetAtomicNum() == wanted.GetAtomicNum()]
+    is_alone = len(alike) == 1 and wanted.GetAtomicNum() != 6
+    yield from ((atom.GetIdx(),) for atom in alike if is_alone or bonds(atom) == bonds(wanted))
 
 
 def _surroundings(

@@ -139,7 +139,11 @@ class Scheme:
                 problems.append("Its configuration differs from the generic drawing's, which the others keep.")
         except MisfitError:
             return None
-        return self.variant(made, problems)
+        variant = self.variant(made, problems)
+        if self.members[source].role is Role.PRODUCT:
+            # The scheme's other products are isomers or by-products, which have entries of their own if they formed.
+            return replace(variant, products=(placeless(compound.structure),))
+        return variant
 
     def _differs_in_configuration(self, source: int, compound: Template, fit: Fit) -> bool:
         """Only where a reactant has stereocentres, which might then differ too."""

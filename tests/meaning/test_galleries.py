@@ -78,6 +78,17 @@ def test_other_enantiomer_is_marked():
     assert "configuration" in sketch.variants()[0].problems[0].message
 
 
+def test_by_product_of_the_scheme_is_no_product_of_a_variant():
+    (variant,) = Sketch().reaction(["{R}C=O"], ["{R}CO", "c1ccncc1"]).gallery(("CCCO", "2a, 85%")).variants()
+    assert reaction_smiles(variant) == "CCC=O>>CCCO"
+
+
+def test_what_is_drawn_under_a_heading_of_failures_has_failed():
+    sketch = Sketch().reaction(*AMIDE).gallery(("CC(=O)NC", "3a")).gallery(("CCC(=O)NC", ""), y=480)
+    sketch.text("Unsuccessful examples:", 120, 440)
+    assert [variant.failed for variant in sketch.variants()] == [False, True]
+
+
 def test_bystander_is_no_variant():
     assert not Sketch().reaction(*AMIDE).gallery(("c1ccncc1", "L1")).variants()
 

@@ -1,0 +1,126 @@
+"""The molecules drawn apart from any arrow, as cases of a reaction: its products, groups, substrates or catalysts."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+from rxnlens.engine.document import Item, Reaction, Role, Structure, Variant
+from rxnlens.engine.geometry import Box
+from rxnlens.engine.meaning.identifiers import series_of
+from rxnlens.engine.meaning.legends import Case
+from rxnlens.engine.meaning.reactions import MISFIT, Schemes, told, warned
+from rxnlens.engine.meaning.scheme import EXACT, filled_in, placeless
+from rxnlens.engine.meaning.templates import Template
+
+_FAILURES = re.compile(
+    r"unsuc|fail|limitation|unreactive|incompatible|unsuitable|ineffective|unproductive|not (?:work|react|tolerated)",
+    re.IGNORECASE,
+)
+_NEAREST_REACTIONS = 6
+
+
+class _Found(NamedTuple):
+    cost: float
+    reaction: Reaction
+    variant: Variant
+
+
+def from_galleries(schemes: Schemes) -> Iterator[tuple[Reaction, Variant]]:
+    sheet = schemes.sheet
+    items = [item for item in sheet.molecules if item.id not in sheet.in_reactions | sheet.in_tables]
+    headings = [item.box for item in schemes.figure.items if _FAILURES.search(item.text) and len(item.text) < 60]
+    entries = [_Entry(schemes, item, case, headings) for item in items for case in _cases(schemes, item)]
+    # A small substrate is found in almost anything, so a gallery of products is not searched for it.
+    fitting = sum(bool(entry.as_product and entry.as_product.cost < EXACT) for entry in entries)
+    has_substrates = 2 * fitting < sum(entry.case.outcome.is_stated for entry in entries) + 1
+    for entry in entries:
+        if found := entry.placed(has_substrates):
+            variant = warned(_with_constants(schemes, found.variant), entry.problems)
+            yield (
+                found.reaction,
+                told(variant, entry.case, Box.around([entry.item.box, entry.case.box or entry.item.box])),
+            )
+
+
+def _cases(schemes: Schemes, item: Item) -> list[Case]:
+    if item.structure and set(item.structure.generic_names) - {"*"} and (legend := schemes.sheet.legend(item)):
+        return legend
+    cases = schemes.sheet.cases.get(item.id, [])
+    return [next((case for case in cases if case.outcome.is_stated), cases[0] if cases else Case())]
+
+
+def _with_constants(schemes: Schemes, variant: Variant) -> Variant:
+    def completed(side: tuple[Structure, ...]) -> tuple[Structure, ...]:
+        return tuple(filled_in(Template.of(s), schemes.constants)[0] if s.generic_names else s for s in side)
+
+    if not schemes.constants:
+        return variant
+    return replace(variant, reactants=completed(variant.reactants), agents=completed(variant.agents))
+
+
+class _Entry:
+    def __init__(self, schemes: Schemes, item: Item, case: Case, failure_headings: list[Box]) -> None:
+        self.schemes, self.item, self.case = schemes, item, case
+        self.compound = schemes.sheet.template(item)
+        self.problems: list[str] = []
+        if self.compound and self.compound.names and (values := schemes.constants | case.values):
+            structure, self.problems = filled_in(self.compound, values)
+            self.compound = Template.of(structure)
+        is_under = any(box.y0 < item.box.y1 and box.x0 < item.box.x1 + item.box.width for box in failure_headings)
+        if is_under and case.outcome.yield_percent is None:
+            self.case = replace(case, outcome=case.outcome._replace(failed=True))
+        self.is_result = self.case.outcome.is_stated
+        self.reactions = schemes.by_place(item.box)[:_NEAREST_REACTIONS]
+        self.generic = [reaction for reaction in self.reactions if schemes.of(reaction).names]
+
+    def placed(self, has_substrates: bool) -> _Found | None:
+        if self.compound and "*" in self.compound.names:
+            return self._as_group(self.compound) or self._as_misfit()
+        product = self.as_product
+        is_numbered_as_substrate = self._is_numbered_as(Role.REACTANT) and not self._is_numbered_as(Role.PRODUCT)
+        may_be_substrate = (
+            has_substrates or is_numbered_as_substrate or (self.case.outcome.failed and not self.case.label)
+        )
+        is_sure = product and product.cost < EXACT and not is_numbered_as_substrate
+        if self.is_result and may_be_substrate and not is_sure and not self._is_numbered_as(Role.PRODUCT):
+            return self._as(Role.REACTANT) or product or self._as_misfit()
+        return product or self._as_misfit()
+
+    def _is_numbered_as(self, role: Role) -> bool:
+        """3a is a case of the scheme's 3."""
+        labels = [self.schemes.sheet.label(item) for reaction in self.reactions[:1] for item in reaction.ids(role)]
+        return series_of(self.case.label) in set(map(series_of, labels)) - {""}
+
+    @cached_property
+    def as_product(self) -> _Found | None:
+        return None if self.compound and "*" in self.compound.names else self._as(Role.PRODUCT)
+
+    def _as(self, role: Role) -> _Found | None:
+        """A compound with no result must fit exactly, as nothing else says that it belongs."""
+        found = [
+            _Found(built.cost + 0.3 * rank, reaction, built.variant)
+            for rank, reaction in enumerate(self.reactions if self.is_result else self.generic)
+            if self.compound and (built := self.schemes.of(reaction).with_compound(self.compound, role))
+            if built.cost < EXACT or (self.is_result and role is Role.PRODUCT)
+        ]
+        return min(found, key=lambda each: each.cost, default=None)
+
+    def _as_group(self, group: Template) -> _Found | None:
+        for reaction in self.generic if self.is_result or self.case.label else ():
+            if variant := self.schemes.of(reaction).with_fragment(group):
+                return _Found(0.0, reaction, variant)
+        return None
+
+    def _as_misfit(self) -> _Found | None:
+        """Or, under a reaction that is not generic, as one of a screen of ligands or catalysts."""
+        if not self.is_result or not (self.generic or len(self.reactions) == 1):
+            return None
+        reaction = (self.generic or self.reactions)[0]
+        variant = self.schemes.of(reaction).variant({})
+        structure = placeless(self.compound.structure if self.compound else Structure())
+        if not self.generic and self.compound and not self.case.label[:1].isdecimal():
+            return _Found(EXACT, reaction, replace(variant, agents=(*variant.agents, structure)))
+        reactants = variant.reactants if any(each.generic_names for each in variant.reactants) else ()
+        return _Found(EXACT, reaction, warned(replace(variant, reactants=reactants, products=(structure,)), [MISFIT]))
