@@ -71,14 +71,18 @@ def run(args: argparse.Namespace) -> int:
         for output in outputs:
             try:
                 if output in projects:
-                    library.say(f"{output}: {library.add_to(output)} files added")
+                    library.say(f"{output}: {_counted(library.add_to(output), 'file')} added")
                     continue
                 written = write(library.documents(), output, options, library.open_source)
             except RxnlensError as error:
                 library.fail(error)
                 continue
             names = " … ".join(dict.fromkeys(map(str, written.paths[:1] + written.paths[-1:]))) or output
-            library.say(f"{names}: {written.reactions} reaction{'s' * (written.reactions != 1)}")
+            library.say(f"{names}: {_counted(written.reactions, 'reaction')}")
             for warning in written.warnings:
                 library.say(f"  {warning}")
         return int(library.has_failures)
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"

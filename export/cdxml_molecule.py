@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement
 
-from rdkit import Chem, rdBase
+from rdkit import Chem
 
 from rxnlens.engine.chemistry import molfile
 from rxnlens.engine.geometry import Box, Point
+from rxnlens.export.depiction import drawn_molecule, end_groups
 from rxnlens.export.molfiles import molblock_of
 from rxnlens.export.records import Compound
 from rxnlens.export.text import one_line
@@ -53,11 +54,7 @@ class Fragments:
         self._superatoms = superatoms
 
     def molecule(self, compound: Compound) -> Molecule:
-        with rdBase.BlockLogs():
-            graph = molfile.read(molblock_of(compound))
-        assert graph is not None
-        graph.UpdatePropertyCache(strict=False)
-        Chem.ReapplyMolBlockWedging(graph)
+        graph = drawn_molecule(molblock_of(compound))
         points = graph.GetConformer().GetPositions()[:, :2]
         return Molecule(graph, points.tolist(), Box(*points.min(axis=0).tolist(), *points.max(axis=0).tolist()))
 
@@ -74,7 +71,7 @@ class Fragments:
         homes = [fragment] * len(nodes)
         outside = list(nodes)  # what a bond from outside its abbreviation meets in place of each atom
         stubs = []
-        for label, atoms, inner, outer in self._abbreviations(graph):
+        for label, atoms, inner, outer in end_groups(graph) if self._superatoms else ():
             nickname = SubElement(fragment, "n", id=next(self.ids), p=place(*points[inner]), NodeType="Fragment")
             inside = SubElement(nickname, "fragment", id=next(self.ids))
             _label(nickname, label, points[inner], leftwards=points[inner][0] < points[outer][0] - 1)
@@ -89,26 +86,16 @@ class Fragments:
             )
             SubElement(inside, "b", id=next(self.ids), B=stub.attrib["id"], E=nodes[inner].attrib["id"])
 
-        wavy = _beside_open_double_bonds(graph)
         for bond in graph.GetBonds():
             begin, end = bond.GetBeginAtomIdx(), bond.GetEndAtomIdx()
             home, ends = (homes[begin], nodes) if homes[begin] is homes[end] else (fragment, outside)
             line = SubElement(home, "b", id=next(self.ids), B=ends[begin].attrib["id"], E=ends[end].attrib["id"])
             if order := _ORDERS.get(bond.GetBondType()):
                 line.set("Order", order)
-            if display := "Wavy" if bond.GetIdx() in wavy else _DISPLAYS.get(bond.GetBondDir()):
+            is_open = bond.GetStereo() == Chem.BondStereo.STEREOANY  # CDXML has no crossed bond
+            if display := "Wavy" if is_open else _DISPLAYS.get(bond.GetBondDir()):
                 line.set("Display", display)
         return fragment
-
-    def _abbreviations(self, graph: Chem.Mol) -> Iterator[tuple[str, list[int], int, int]]:
-        """Label, atoms and the two ends of the bond out. Only plain end groups: readers garble the others."""
-        for group in Chem.GetMolSubstanceGroups(graph) if self._superatoms else ():
-            atoms, bonds = list(group.GetAtoms()), [graph.GetBondWithIdx(index) for index in group.GetBonds()]
-            if group.GetProp("TYPE") != "SUP" or not group.HasProp("LABEL") or len(atoms) < 2 or len(bonds) != 1:
-                continue
-            inner, outer = sorted((bonds[0].GetBeginAtomIdx(), bonds[0].GetEndAtomIdx()), key=lambda n: n not in atoms)
-            if bonds[0].GetBondType() == Chem.BondType.SINGLE:
-                yield group.GetProp("LABEL"), atoms, inner, outer
 
     def _node(self, atom: Chem.Atom, points: list[Point]) -> Element:
         point = points[atom.GetIdx()]
@@ -146,8 +133,3 @@ def _raised(text: str) -> Element:
     run = Element("s", font=FONT, size="10", face="64")
     run.text = text
     return run
-
-
-def _beside_open_double_bonds(graph: Chem.Mol) -> set[int]:
-    """CDXML shows an open geometry by a wavy double bond."""
-    return {bond.GetIdx() for bond in graph.GetBonds() if bond.GetStereo() == Chem.BondStereo.STEREOANY}

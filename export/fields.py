@@ -36,7 +36,7 @@ FIELDS: dict[str, Callable[[Record], Value]] = {
     "source": lambda r: name_of(r.document),
     "page": lambda r: r.figure.page,
     "figure": lambda r: r.figure.name,
-    "entry": lambda r: r.variant and r.variant.label,
+    "entry": lambda r: r.variant.label if r.variant else "",
     # A failure has its own field, so that a program that looks only at this one cannot take it for a success.
     "reaction_smiles": lambda r: "" if r.failed else reaction_smiles(r),
     "reactant_labels": lambda r: _labels(r.reactants),
@@ -55,9 +55,7 @@ FIELDS: dict[str, Callable[[Record], Value]] = {
     "steps": lambda r: len(r.procedure.steps) or None,
     "yield_percent": lambda r: r.procedure.outcome.yield_percent,
     "ee_percent": lambda r: r.procedure.outcome.ee_percent,
-    "dr": lambda r: (
-        r.procedure.outcome.dr and f"dr {r.procedure.outcome.dr}"
-    ),  # alone, Excel would take 20:1 for a time of day
+    "dr": lambda r: r.procedure.outcome.dr,
     "failed_reaction_smiles": lambda r: reaction_smiles(r) if r.failed else "",
     "completeness": lambda r: r.completeness.value,
     "confidence": lambda r: rounded_down(r.confidence),
@@ -65,8 +63,8 @@ FIELDS: dict[str, Callable[[Record], Value]] = {
     "corrected": lambda r: yes_or_no(r.corrected),
     "needs_review": lambda r: yes_or_no(r.needs_review),
     "problems": lambda r: " ".join(r.problems),
-    "arrow": lambda r: r.reaction.arrow and r.reaction.arrow.kind.value,
-    "variant_of": lambda r: r.variant and r.id.rpartition("-")[0],
+    "arrow": lambda r: r.reaction.arrow.kind.value if r.reaction.arrow else "",
+    "variant_of": lambda r: r.id.rpartition("-")[0] if r.variant else "",
     "follows": lambda r: "; ".join(r.follows),
     "doi": lambda r: r.document.doi,
     "title": lambda r: r.document.title,

@@ -67,7 +67,10 @@ def format_of(path: str | Path) -> Format:
 
 
 def write(
-    documents: Iterable[Document], path: str | Path, options: Options = DEFAULTS, opener: Opener | None = None
+    documents: Document | Iterable[Document],
+    path: str | Path,
+    options: Options = DEFAULTS,
+    opener: Opener | None = None,
 ) -> Written:
     """Exports in the format that the suffix names, or raises `ExportError` and leaves old files as they were.
 
@@ -76,6 +79,7 @@ def write(
     """
     from rxnlens.export.job import Job
 
+    documents = [documents] if isinstance(documents, Document) else documents
     writer = importlib.import_module(f"rxnlens.export.writers.{format_of(path).module}")
     try:
         with Job(documents, Path(path), options, opener) as job:

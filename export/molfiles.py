@@ -7,11 +7,12 @@ that keeps every wedge where it was drawn, and is ten times as fast as parsing a
 import re
 from functools import lru_cache
 
-from rdkit import Chem, rdBase
+from rdkit import Chem
 
 from rxnlens.engine.chemistry.build import molecule_of, structure_from_molecule
 from rxnlens.engine.chemistry.molfile import add_superatom, generic_atoms
 from rxnlens.engine.geometry import Box, Point
+from rxnlens.export.depiction import drawn_molecule
 from rxnlens.export.fields import caveat, text_of
 from rxnlens.export.layout import lay_out
 from rxnlens.export.options import Options
@@ -20,7 +21,9 @@ from rxnlens.export.records import UNREAD, Compound, Record
 from rxnlens.export.text import atom_name, mdl_header
 
 RXN_PROGRAM = "      rxnlens"  # the second header line of our RXN files
+_V3000 = "\nM  V30 BEGIN CTAB"
 _ALIAS = re.compile(r"(\nA  [ \d]{3}\n)(.*)")
+_V3000_DATIVE = re.compile(r"\nM  V30 \d+ 9 ")
 _V3000_ATOM = re.compile(r"(M  V30 \d+ \S+) (\S+) (\S+)(.*)")
 
 
@@ -64,6 +67,16 @@ def molblock_of(compound: Compound) -> str:
     return molblock.replace("$", "?")
 
 
+def _without_dative_valences(molblock: str) -> str:
+    """RDKit counts dative bonds in a metal's stated valence and Indigo does not, so Indigo would add hydrogens."""
+    if not _V3000_DATIVE.search(molblock):
+        return molblock
+    for bond in drawn_molecule(molblock).GetBonds():
+        if bond.GetBondType() == Chem.BondType.DATIVE and not bond.GetEndAtom().GetTotalNumHs():
+            molblock = re.sub(rf"(\nM  V30 {bond.GetEndAtomIdx() + 1} [A-Z].*) VAL=-?\d+", r"\1", molblock)
+    return molblock
+
+
 def molfile(compound: Compound, options: Options) -> str:
     return _headed(compound, _ctab(molblock_of(compound), options.v3000, options.superatoms).lines)
 
@@ -71,7 +84,7 @@ def molfile(compound: Compound, options: Options) -> str:
 def rxnfile(record: Record, options: Options) -> str:
     """V3000 if one molecule needs it: readers refuse a V3000 molecule inside a V2000 reaction."""
     blocks = [[molblock_of(compound) for compound in side] for side in record.roles.values()]
-    v3000 = options.v3000 or any("M  V30 BEGIN CTAB" in block for side in blocks for block in side)
+    v3000 = options.v3000 or any(_V3000 in block for side in blocks for block in side)
     ctabs = [[_ctab(block, v3000, options.superatoms) for block in side] for side in blocks]
     shifts = iter(lay_out(*([ctab.bounds for ctab in side] for side in ctabs)).shifts)  # type: ignore[arg-type]
     reactants, agents, products = ([ctab.shifted(next(shifts)) for ctab in side] for side in ctabs)
@@ -100,22 +113,14 @@ def _comment(record: Record) -> str:
 
 @lru_cache(maxsize=512)  # reagents, solvents and a gallery's substrates come again and again
 def _ctab(molblock: str, v3000: bool, superatoms: bool) -> Ctab:
-    stored = Ctab(molblock)
-    if (v3000 and not stored.is_v3000) or (not superatoms and " SUP" in molblock):
-        return Ctab(_rewritten(molblock, v3000=v3000 or stored.is_v3000, superatoms=superatoms))
-    return stored
-
-
-def as_drawn(molblock: str) -> Chem.Mol:
-    """With the molfile's own bond orders, hydrogens and wedges."""
-    with rdBase.BlockLogs():
-        molecule = Chem.MolFromMolBlock(molblock, sanitize=False, removeHs=False, strictParsing=False)
-    Chem.ReapplyMolBlockWedging(molecule)
-    return molecule
+    is_v3000 = _V3000 in molblock
+    if (v3000 and not is_v3000) or (not superatoms and " SUP" in molblock):
+        molblock = _rewritten(molblock, v3000=v3000 or is_v3000, superatoms=superatoms)
+    return Ctab(_without_dative_valences(molblock) if is_v3000 else molblock)
 
 
 def _rewritten(molblock: str, *, v3000: bool, superatoms: bool) -> str:
-    molecule = as_drawn(molblock)
+    molecule = drawn_molecule(molblock)
     # V3000 has no aliases, so there a generic atom keeps its name as a superatom of one atom.
     names = {atom.GetIdx(): Chem.GetAtomAlias(atom) for atom in generic_atoms(molecule)}
     groups = Chem.GetMolSubstanceGroups(molecule)

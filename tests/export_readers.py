@@ -34,7 +34,17 @@ def canonical(molecule):
 
 def understood(molecule):
     """Indigo's own idea of the molecule, through its SMILES writer. A racemic mark would make it unequal."""
-    smiles, _, extension = molecule.clone().smiles().partition(" ")
+    molecule = molecule.clone()
+    if any(bond.bondOrder() == 9 for bond in molecule.iterateBonds()):  # dative: its SMILES would have single bonds
+        complex_ = Chem.MolFromMolBlock(molecule.molfile(), sanitize=False)
+        for ours, theirs in zip(complex_.GetAtoms(), molecule.iterateAtoms(), strict=True):
+            if ours.GetAtomicNum():
+                ours.SetNoImplicit(True)
+                ours.SetNumExplicitHs(theirs.countImplicitHydrogens())
+        Chem.SanitizeMol(complex_)
+        Chem.AssignStereochemistry(complex_, cleanIt=True, force=True)
+        return canonical(complex_)
+    smiles, _, extension = molecule.smiles().partition(" ")
     is_racemic = re.search(r"[|,](?:r\b|[&o]\d+:)", re.sub(r"\$.*\$", "", extension))
     return canonical(smiles) + (" racemic" if is_racemic else "")
 

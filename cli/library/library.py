@@ -66,7 +66,9 @@ class Library:
     def _entries_of(self, file: Path, known: list[Project]) -> list[Path | Stored]:
         if file.suffix.lower() == SUFFIX:
             project = self._open(file)
-            return [Stored(project, source) for source in project.sources() if project.document(source)]
+            for source in project.sources():
+                project.document(source)  # damage must show now, not half way through every output
+            return [Stored(project, source) for source in project.sources()]
         for project in known:
             if source := project.find(file):
                 return [Stored(project, source)]
@@ -94,13 +96,15 @@ class Library:
                 shares[file] = share
 
             with closing(self._outcomes(todo, jobs, progress, alone=len(self.entries) == 1)) as outcomes:
-                for file, outcome in outcomes:
+                for number, (file, outcome) in enumerate(outcomes, 1):
                     progress(file, 1, 1)
                     if isinstance(outcome, InputError):
                         self.fail(outcome)
                         failed.add(file)
                     else:
                         self._keep(file, outcome)
+                        if bar.disable and len(todo) > 1:  # in a log, lines stand in for the bar
+                            self.say(f"{number}/{len(todo)} {file}")
         self.entries = [entry for entry in self.entries if entry not in failed]
 
     def _outcomes(
@@ -155,7 +159,7 @@ class Library:
     def say(self, line: str) -> None:
         """On standard output, so that standard error has nothing but the failures."""
         if not self._quiet:
-            print(line.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding))
+            print(line.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding), flush=True)
 
     def __enter__(self) -> Self:
         return self

@@ -38,6 +38,12 @@ COMMIT;
 def create(path: Path) -> None:
     with replacing(path) as draft, closing(sqlite3.connect(draft)) as connection:
         connection.executescript(SCHEMA)
+        drop_journal(path)
+
+
+def drop_journal(path: Path) -> None:
+    """Before a new file takes `path`: SQLite would play the journal of a killed edit of the old one into it."""
+    Path(f"{path.resolve()}-journal").unlink(missing_ok=True)
 
 
 def connect(path: Path) -> sqlite3.Connection:

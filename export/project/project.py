@@ -184,7 +184,7 @@ class Project:
                 with _saving(path), replacing(path) as draft:
                     with closing(sqlite3.connect(draft)) as copy:
                         self._connection.backup(copy)
-                    _journal_of(path).unlink(missing_ok=True)  # SQLite would play the old file's into the new one
+                    database.drop_journal(path)
             except BaseException:
                 claim.release()
                 raise
@@ -295,10 +295,6 @@ def _by_page(document: Document) -> dict[int, list[Figure]]:
     for figure in document.figures:
         pages[int(figure.page)].append(figure)
     return pages
-
-
-def _journal_of(path: Path) -> Path:
-    return Path(f"{path.resolve()}-journal")
 
 
 def _data_folder() -> Path:

@@ -26,7 +26,7 @@ def _rows(job: Job, document: Document, records: list[Record]) -> Iterator[tuple
 
 def _redrawn(compound: Compound) -> str:
     """As a picture of its own: inside an `img`, no label that a user typed can act as markup."""
-    return _address("image/svg+xml", svg_of(compound.smiles, molblock_of(compound)))
+    return _address("image/svg+xml", svg_of(molblock_of(compound)))
 
 
 def _address(kind: str, content: bytes) -> str:

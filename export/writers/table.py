@@ -14,6 +14,7 @@ def write(job: Job) -> None:
         table.writerow([*FIELDS, "smiles"])
         for record in job.records(with_failed=True):
             values = values_of(record) | {"source": record.document.source}
+            values["dr"] = values["dr"] and f"dr {values['dr']}"  # Excel would take a bare 20:1 for a time of day
             # Chemotion makes a sample of each row that has a `smiles`: here the first product.
             values["smiles"] = (
                 "" if record.failed or not record.products[0].is_read else compound_smiles(record.products[0])

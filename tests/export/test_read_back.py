@@ -34,7 +34,9 @@ LABELS = ["OTBS", "Ph", "NHBoc", "CO2Et", "OMe", "R1", "Ar", "Ts", "NO2", "CF3",
 molecules = st.one_of(
     st.builds(lambda core, group: structure(core.format(group)), st.sampled_from(CORES), st.sampled_from(GROUPS)),
     st.builds(substituted, *[st.sampled_from(LABELS)] * 2, st.sampled_from([BondKind.WEDGE, BondKind.HASH])),
-    st.sampled_from(["O", "[Pd]", "C", "[K+].[K+].[O-]C([O-])=O", "[H][H]", "[H-].[Na+]"]).map(structure),
+    st.sampled_from(["O", "[Pd]", "C", "[K+].[K+].[O-]C([O-])=O", "[H][H]", "[H-].[Na+]", "[NH3]->[Pt](Cl)Cl"]).map(
+        structure
+    ),
 )
 reactions = st.tuples(*(st.lists(molecules, min_size=least, max_size=3) for least in (1, 0, 1)))
 options = st.builds(Options, v3000=st.booleans(), superatoms=st.booleans())
@@ -57,8 +59,6 @@ def test_every_format_but_the_report_has_a_reader():
     deadline=None,
     suppress_health_check=list(HealthCheck),
     database=None,
-    phases=["generate"],
-    report_multiple_bugs=False,
 )
 @given(st.lists(reactions, min_size=1, max_size=3), options)
 def test_the_same_molecules_come_back_in_the_same_roles(tmp_path, suffix, given_reactions, chosen):

@@ -57,8 +57,6 @@ quickly = settings(
     deadline=None,
     suppress_health_check=list(HealthCheck),
     database=None,
-    phases=["explicit", "generate"],
-    report_multiple_bugs=False,
 )
 ONE = figure(["CO"], [], ["C=O"])
 

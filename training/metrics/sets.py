@@ -1,4 +1,4 @@
-"""Labelled sets on disk, and the output files that are scored against them. docs/benchmarks.md has the layouts."""
+"""Labelled sets on disk, and the output files that are scored against them. docs/bench.md has the layouts."""
 
 import csv
 import json

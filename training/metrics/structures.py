@@ -12,7 +12,7 @@ def score_structures(answers: Mapping[str, Structure], labels: Mapping[str, str]
     `graph` ignores stereochemistry, `exact` asks for it where the label has some, and `chiral` is `exact` among labels
     with a stereocentre. `sure` is the share that skips review, and `sure_right` how much of that has the right graph.
     """
-    exact, graph, chiral, sure = set(), set(), set(), set()
+    exact, graph, chiral, sure = (set[str]() for _ in range(4))
     for name, label in labels.items():
         answer = answers.get(name, Structure())
         for right, stereo in ((graph, False), (exact, not set(label).isdisjoint("@/\\"))):

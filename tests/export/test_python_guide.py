@@ -1,0 +1,15 @@
+import re
+import shutil
+from importlib.resources import files
+from pathlib import Path
+
+from export_readers import READERS
+
+
+def test_the_examples_in_the_manual_run(tmp_path, monkeypatch, capsys):
+    guide = (Path(__file__).parents[2] / "docs" / "python.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(files("rxnlens.desktop") / "sample.png", "paper.pdf")  # a file is known by its content
+    exec("\n".join(re.findall(r"```python\n(.*?)```", guide, re.DOTALL)), {})
+    assert READERS[".rdf"]([Path("reactions.rdf")])
+    assert "checked.html" in capsys.readouterr().out
