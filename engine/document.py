@@ -112,6 +112,7 @@ class Reaction:
     status: Status = Status.UNREVIEWED
     corrected: bool = False  # a person set its roles, so parsing again must leave it alone
     variants: tuple[Variant, ...] = ()
+    problems: tuple[Problem, ...] = ()  # about the roles, such as where two parsers differ
 
     def ids(self, role: Role) -> tuple[int, ...]:
         return getattr(self, role.value)
