@@ -2,6 +2,7 @@
 
 import argparse
 import signal
+from dataclasses import replace
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -30,12 +31,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("networks", nargs="*", type=_network, metavar="NETWORK", help=f"any of {', '.join(NETWORKS)} (default: all)")
     add("-o", "--out", type=Path, default=Path("runs"), metavar="FOLDER", help="for checkpoints and ONNX files")
-    add("--minutes", type=float, default=300, help="the time limit, shared among the networks (default 300)")
+    add("--minutes", type=float, help="the time limit for all networks (default 300, or 10 with --from)")
     add("--steps", type=positive, help="train each network for this many steps instead")
     add("--quick", action="store_true", help="a few steps, only to check that everything works")
     add("--molecules", type=Path, metavar="FILE", help="SMILES to draw, one at the start of each line; may be .xz")
     add("--layouts", type=Path, metavar="FILE", help="RxnScribe-style JSON of real schemes' boxes; may be .xz")
     add("--pictures", type=Path, action="append", default=[], metavar="PATH", help="real drawings with their molecules")
+    add(
+        "--from",
+        dest="project",
+        type=Path,
+        metavar="PROJECT",
+        help="learn from a reviewed project",
+    )
     add("--start", metavar="FOLDER", help="go on from these ONNX files, or from the `shipped` ones")
     add("--preset", default="default", help="the size of network")
     add("--rate", type=float, help="the peak learning rate")
@@ -53,16 +61,19 @@ def run(args: argparse.Namespace) -> int:
 
     # A scheduler stops a job with SIGTERM; taken as Ctrl-C, it leaves a checkpoint of the last step.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    chosen = [value for name, value in NETWORKS.items() if name in (args.networks or NETWORKS)]
     passed_on = ("out", "preset", "seed", "rate", "cooling", "molecules", "layouts", "workers", "threads")
-    for module, share in chosen:
-        settings = Settings(
-            minutes=args.minutes * share / sum(share for _, share in chosen),
-            steps=QUICK_STEPS if args.quick else args.steps,
-            start=SHIPPED_WEIGHTS if args.start == "shipped" else args.start and Path(args.start),
-            pictures=tuple(args.pictures),
-            **{name: getattr(args, name) for name in passed_on},
-        )
-        import_module(f"rxnlens.training.{module}").train(settings)
+    settings = Settings(
+        minutes=args.minutes or (10 if args.project else 300),
+        steps=QUICK_STEPS if args.quick else args.steps,
+        start=SHIPPED_WEIGHTS if args.start == "shipped" else args.start and Path(args.start),
+        pictures=tuple(args.pictures),
+        **{name: getattr(args, name) for name in passed_on},
+    )
+    chosen = [value for name, value in NETWORKS.items() if name in (args.networks or NETWORKS)]
+    if args.project:
+        print(import_module("rxnlens.training.corrections").learn(args.project, settings))
+    for module, share in () if args.project else chosen:
+        minutes = settings.minutes * share / sum(share for _, share in chosen)
+        import_module(f"rxnlens.training.{module}").train(replace(settings, minutes=minutes))
     print(f"The weights are in {args.out}. Use them with --weights {args.out}")
     return 0

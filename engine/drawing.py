@@ -1,5 +1,6 @@
 """A molecule as it is drawn: labels, lines and their places, before any chemistry is applied."""
 
+import math
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -52,6 +53,17 @@ class Bond:
 class Drawing:
     atoms: tuple[Atom, ...] = ()
     bonds: tuple[Bond, ...] = ()
+
+    def lengths(self) -> list[float]:
+        ends = [(self.atoms[bond.begin], self.atoms[bond.end]) for bond in self.bonds]
+        return [math.hypot(a.x - b.x, a.y - b.y) for a, b in ends]
+
+    def only(self, kept: list[int]) -> "Drawing":
+        """These atoms, in this order, and the bonds between them."""
+        index = {old: new for new, old in enumerate(kept)}
+        inner = (bond for bond in self.bonds if bond.begin in index and bond.end in index)
+        bonds = tuple(replace(bond, begin=index[bond.begin], end=index[bond.end]) for bond in inner)
+        return Drawing(tuple(self.atoms[old] for old in kept), bonds)
 
     def mapped(self, scale: float = 1.0, origin: Point = (0.0, 0.0)) -> "Drawing":
         """This drawing in another space, as `Box.mapped`."""

@@ -22,11 +22,6 @@ class Reading:
         return self.structure.drawing or Drawing()
 
     @property
-    def lengths(self) -> list[float]:
-        ends = [(self.drawing.atoms[bond.begin], self.drawing.atoms[bond.end]) for bond in self.drawing.bonds]
-        return [math.hypot(a.x - b.x, a.y - b.y) for a, b in ends]
-
-    @property
     def weight(self) -> float:
         complete = math.exp(-2 * max(0, self.coverage.missed - 0.1)) * math.sqrt(self.coverage.share)
         sensible = (0.3 if self.structure.problems else 1) * (1 if self.structure.smiles else 0.01)
@@ -74,7 +69,7 @@ def evidence(readings: list[Reading]) -> np.ndarray:
         winner.coverage.share,
         bool(winner.structure.problems),
         math.log(len(drawing.atoms)),
-        np.log(np.add(winner.lengths or [1], 1e-3)).std(),
+        np.log(np.add(drawing.lengths() or [1], 1e-3)).std(),
         letters / len(drawing.atoms),
         "*" in smiles,
     )

@@ -97,7 +97,7 @@ class StructureReader:
             formula = structure_from_drawing(as_formula(lettering, Box(0, 0, width, height)).mapped(1, (left, top)))
             if formula.confidence > 0.5:
                 return [Reading(formula, formula.confidence, Coverage(0.0, 1.0))]
-        found = statistics.median(readings[0].lengths) if readings and readings[0].lengths else bond
+        found = statistics.median((readings and readings[0].drawing.lengths()) or [bond])
         if not 0.75 < found / bond < 1.3:
             bond = found
             readings += at(bond)

@@ -1,7 +1,6 @@
 """Telling the molecule from what else lies in its picture: compound labels, conditions, a neighbour's edge."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 from scipy.sparse import coo_matrix
@@ -15,12 +14,6 @@ from rxnlens.engine.geometry import Box
 # What stands beside a molecule as a salt or a solvate, though it is drawn with no charge.
 ADDUCT = re.compile(r"·.+|\d?(HCl|HBr|HI|H2O|TFA|H2SO4|CF3CO(2|O)H|HClO4|HBF4|HNO3|TsOH|MsOH|H3PO4|ClH|BrH)")
 ION = re.compile(r".*[A-Z].*[+-]|[+-].*[A-Z].*|Cl|Br|I|Li|Na|K|BF4|PF6|SbF6|ClO4|OTf|TfO")
-
-
-def _subdrawing(drawing: Drawing, kept: list[int]) -> Drawing:
-    index = {old: new for new, old in enumerate(kept)}
-    bonds = (replace(b, begin=index[b.begin], end=index[b.end]) for b in drawing.bonds if b.begin in index)
-    return Drawing(tuple(drawing.atoms[old] for old in kept), tuple(bonds))
 
 
 def _extent(atoms: list[Atom]) -> Box:
@@ -47,8 +40,8 @@ def _with_counter_ions(drawing: Drawing, kept: list[int], words: list[int]) -> l
     kept = kept + adducts
     ions.sort(key=lambda index: (not atoms[index].charge, -atoms[index].confidence))
     for index in ions:
-        with_it = structure_from_drawing(_subdrawing(drawing, [*kept, index]))
-        without = structure_from_drawing(_subdrawing(drawing, kept))
+        with_it = structure_from_drawing(drawing.only([*kept, index]))
+        without = structure_from_drawing(drawing.only(kept))
         is_named = with_it.smiles.count("*") <= without.smiles.count("*") + atoms[index].label.startswith("X")
         if with_it.smiles and is_named and _imbalance(with_it.smiles) < _imbalance(without.smiles):
             kept.append(index)
@@ -57,6 +50,11 @@ def _with_counter_ions(drawing: Drawing, kept: list[int], words: list[int]) -> l
 
 def _imbalance(smiles: str) -> int:
     return abs(sum(int(sign + (size or "1")) for sign, size in re.findall(r"([+-])(\d?)\]", smiles)))
+
+
+def _is_clear_of_edge(box: Box, picture: Box, bond: float) -> bool:
+    inner = picture.grown(-0.1 * bond)
+    return inner.contains(box[:2]) and inner.contains(box[2:])
 
 
 def without_strays(drawing: Drawing, picture: Box, bond: float) -> tuple[Drawing, float]:
@@ -69,13 +67,15 @@ def without_strays(drawing: Drawing, picture: Box, bond: float) -> tuple[Drawing
         ions = [
             index for index in words if (atom := drawing.atoms[index]).charge and is_known(atom.label, 0, atom.charge)
         ]
-        return _subdrawing(drawing, ions), 1.0
+        return drawing.only(ions), 1.0
     kept, certainty = drawn[0], 1.0
     body = _extent([drawing.atoms[index] for index in kept]).grown(0.3 * bond)
+    # In a picture that is cropped tight, touching the edge is no sign of being cut off.
+    is_tight = not _is_clear_of_edge(body.grown(-0.3 * bond), picture, bond)
     for fragment in drawn[1:]:
         atoms = [drawing.atoms[index] for index in fragment]
         box = _extent(atoms).grown(1)
-        at_edge = picture.grown(-0.12 * bond).shared_area(box) < 0.999 * box.area
+        at_edge = not is_tight and not _is_clear_of_edge(box, picture, bond)
         outside = box.shared_area(body) < 0.5 * box.area
         substantial = len(fragment) >= 4 or any(atom.charge for atom in atoms)
         if any(atom.label == IN_RING for atom in atoms):
@@ -84,4 +84,4 @@ def without_strays(drawing: Drawing, picture: Box, bond: float) -> tuple[Drawing
             kept, certainty = kept + fragment, certainty * 0.6
         else:
             certainty *= 0.95 if outside else 0.6
-    return _subdrawing(drawing, sorted(_with_counter_ions(drawing, kept, words))), certainty
+    return drawing.only(sorted(_with_counter_ions(drawing, kept, words))), certainty

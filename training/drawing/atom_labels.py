@@ -19,7 +19,7 @@ class SetLabel:
     text: str
     glyphs: list[Glyph]
     focus: complex = 0  # where the network should see the atom
-    far_end: complex = 0  # a chain's last atom
+    ports: tuple[complex, ...] = ()  # in a chain, the letter that each of its bonds points at
     stacked: list[Glyph] = field(default_factory=list)
 
     @property
@@ -71,12 +71,16 @@ def set_label(node: Node, style: Style, rng: random.Random) -> SetLabel:
     seen = letters if whole else bonded
     if whole and ((first <= 2 and rng.random() < 0.4) or len(bonds) > 1):
         bonded = letters
-    elif not bonds or (len(bonds) == 1 and abs(pull) < 0.2 and len(letters) > 2 and rng.random() < 0.2):
+    elif not node.is_chain and (
+        not bonds or (len(bonds) == 1 and abs(pull) < 0.2 and len(letters) > 2 and rng.random() < 0.2)
+    ):
         bonded = seen = letters
     anchor = _middle(bonded, style)
     label = SetLabel(plain(markup), _shifted(glyphs, -anchor), _middle(seen, style) - anchor)
     if node.is_chain:
-        label.far_end = _middle(letters[-1:], style) - anchor
+        carbons = [glyph for glyph in letters[1:-1] if glyph.char == "C"] or [letters[len(letters) // 2]]
+        ends = (letters[0], letters[-1], rng.choice(carbons))[: len(bonds)]
+        label.ports = tuple(_middle([glyph], style) - anchor for glyph in ends)
     if stack:
         below = sum(bond.imag for bond in bonds) < rng.uniform(-0.1, 0.1)
         row = typeset(hydrogens, style.pen)

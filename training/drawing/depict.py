@@ -50,7 +50,7 @@ class _Painter:
 
     def _anchor(self, node: Node, link: Link) -> complex:
         """Where `link` points at `node`, from the node's own place."""
-        return self.labels[node].far_end if node.is_chain and link is node.links[1] else 0
+        return self.labels[node].ports[node.links.index(link)] if node.is_chain else 0
 
     def _reach(self, node: Node, link: Link, direction: complex) -> float:
         label = self.labels.get(node)
@@ -182,12 +182,12 @@ class _Painter:
         for node in self.sketch.nodes:
             index[node] = len(atoms)
             label = self.labels.get(node)
-            places = (0j,) if not label else (label.focus, label.far_end) if node.is_chain else (label.focus,)
+            places = (0j,) if not label else label.ports or (label.focus,)
             text, box = (label.text, self._box(node)) if label else (node.end, None)
             text += "·" * (node.radical and not node.charge)
             atoms += [Atom((node.at + at).real, (node.at + at).imag, text, node.charge, box) for at in places]
         bonds = []
         for link in self.sketch.links:
-            begin, end = (index[node] + bool(self._anchor(node, link)) for node in (link.begin, link.end))
+            begin, end = (index[node] + node.is_chain * node.links.index(link) for node in (link.begin, link.end))
             bonds.append(Bond(begin, end, link.kind, bracket=link.repeats if link.encloses else None))
         return Drawing(tuple(atoms), tuple(bonds)), index

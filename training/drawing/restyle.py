@@ -101,6 +101,9 @@ def _condense_chain(sketch: Sketch, rng: random.Random) -> None:
         node = rng.choice(middles)
         rearrange.level_out(sketch, node)
         node.tokens, node.hydrogens, node.charge, node.is_chain = group_labels.chain(rng), 0, 0, True
+        if rng.random() < 0.3:
+            node.tokens = (*node.tokens, "C", "H", *group_labels.chain(rng)[:3], "CH_{2}")
+            sketch.sprout(node, Node(node.at + rng.choice((1j, 1j, -1j)), rng.choice(group_labels.COMMON)))
 
 
 def _add_triple_bond(sketch: Sketch, rng: random.Random) -> None:
@@ -182,7 +185,7 @@ def _vary_atoms(sketch: Sketch, rng: random.Random) -> None:
     lettered = rng.choices((0, 0.12, 1), (90, 7, 3))[0]
     charged, exotic = rng.random() < 0.3, rng.random() < 0.25
     for node in sketch.nodes:
-        if node.end:
+        if node.end or node.is_chain:
             continue
         if not node.tokens and node.hydrogens == 3 and methyl:
             node.tokens, node.hydrogens = methyl, 3 if methyl == ("C",) else 0
@@ -225,7 +228,8 @@ def restyled(mol: Chem.Mol, rng: random.Random) -> Sketch:
             _condense_chain(sketch, rng)
         if rng.random() < 0.03:
             rearrange.tilt_ring(sketch, rng)
-    for _ in range(0 if any(node.is_chain for node in sketch.nodes) else rng.choice((0, 1, 2, 5))):
+    has_chain = any(node.is_chain for node in sketch.nodes)
+    for _ in range(0 if has_chain else rng.choice((0, 1, 2, 5))):
         rearrange.bend(sketch, rng)
     for _ in range(rng.choice((0, 0, 0, 2, 5))):
         _mark_bond(sketch, rng)
@@ -233,7 +237,7 @@ def restyled(mol: Chem.Mol, rng: random.Random) -> Sketch:
         _circle_rings(sketch)
     _vary_atoms(sketch, rng)
     for change, chance in ADDITIONS.items():
-        if rng.random() < chance:
+        if rng.random() < chance and not has_chain:
             change(sketch, rng)
     if rng.random() < (0.4 if sketch.in_perspective else 0.2):
         rearrange.distort(sketch, rng)

@@ -70,8 +70,9 @@ def draw_single(brush: Brush, kind: BondKind, start: complex, end: complex, styl
     wide = along * 1j * style.wedge * style.bond / 2
     narrow = along * 1j * (brush.width - 1) / 2
     if kind is BondKind.WEDGE and style.hollow_wedges:
-        wide += narrow * 1.5
-        brush.curve((start, end + wide, end - wide, start))
+        wide += narrow * rng.uniform(0, 1.5)
+        for a, b in ((start, end + wide), (start, end - wide), (end + wide, end - wide)):
+            brush.line(a, b)
     elif kind is BondKind.WEDGE:
         brush.polygon((start + narrow, end + wide, end - wide, start - narrow))
     elif kind is BondKind.BOLD:

@@ -4,7 +4,7 @@ import cmath
 import math
 import random
 import string
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.resources import files
 
@@ -23,10 +23,13 @@ from rxnlens.training.drawing.phrases import phrase
 from rxnlens.training.drawing.sketch import Node, Sketch
 from rxnlens.training.drawing.style import random_style
 from rxnlens.training.drawing.wear import worn
+from rxnlens.training.structures.examples import mixed
+from rxnlens.training.structures.labelled import Labelled
 
 BONDS = {BondKind.SINGLE: 12, BondKind.DOUBLE: 2, BondKind.TRIPLE: 0.4, BondKind.WEDGE: 2, BondKind.HASH: 2}
 RARE = string.ascii_letters + string.digits * 2 + string.punctuation + "°·αβγδεηκλμνπσωΔÅ±×≡→≥≤‡†    "
 LONGEST = 42
+Lettered = tuple[np.ndarray, Box, str, float]  # a picture, the box and text of a line in it, and its font size
 
 
 @cache
@@ -48,7 +51,7 @@ def _label(rng: random.Random) -> Node:
     return Node(0, group_labels.chain(rng) if roll < 0.5 else group_labels.end_group(rng))
 
 
-def _label_picture(rng: random.Random) -> tuple[np.ndarray, Box, str, float]:
+def _label_picture(rng: random.Random) -> Lettered:
     node = _label(rng)
     sketch = Sketch([node])
     angle = rng.randrange(12) * math.pi / 6
@@ -72,7 +75,7 @@ def _label_picture(rng: random.Random) -> tuple[np.ndarray, Box, str, float]:
     return picture.ink, atom.box, atom.label, picture.style.pen.size
 
 
-def _text_picture(rng: random.Random) -> tuple[np.ndarray, Box, str, float]:
+def _text_picture(rng: random.Random) -> Lettered:
     markup = ""
     while not 0 < len(typed(plain(markup))) <= LONGEST:
         markup = phrase(rng)
@@ -83,10 +86,20 @@ def _text_picture(rng: random.Random) -> tuple[np.ndarray, Box, str, float]:
     return ink, Box(0, 0, ink.shape[1], ink.shape[0]), typed(plain(markup)), pen.size
 
 
-def lines(rng: random.Random) -> Iterator[tuple[np.ndarray, str]]:
+def _drawn_lines(rng: random.Random) -> Iterator[Lettered]:
     while True:
-        is_label = rng.random() < 0.62
-        ink, box, text, em = _label_picture(rng) if is_label else _text_picture(rng)
+        yield _label_picture(rng) if rng.random() < 0.62 else _text_picture(rng)
+
+
+def lines(rng: random.Random, own: Sequence[Labelled] = ()) -> Iterator[tuple[np.ndarray, str]]:
+    """Drawn lines, and the labels of the `own` pictures' atoms."""
+    real = [
+        (picture.ink, atom.box, atom.label, atom.box.height * 1.25)
+        for picture in own
+        for atom in (picture.drawing.atoms if picture.drawing else ())
+        if atom.box and typed(atom.label)
+    ]
+    for ink, box, text, em in mixed(_drawn_lines(rng), real, rng):
         if box.height < em * 0.35:
             continue
         top, bottom = (box.height * rng.triangular(-0.04, 0.34, 0.12) for _ in range(2))

@@ -1,7 +1,8 @@
 """Trains the line reader: `rxnlens train lines --minutes 45`."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 import torch
@@ -12,6 +13,7 @@ from rxnlens.training.layers import Residual, convolution
 from rxnlens.training.lines.examples import lines
 from rxnlens.training.loop import Batch, Settings, fit
 from rxnlens.training.onnx_export import card, export, load_weights
+from rxnlens.training.structures.labelled import Labelled
 
 STRIP = 8192  # pixels of line in a batch
 WIDE = 192
@@ -39,8 +41,8 @@ class LineNetwork(nn.Module):
         return scores.float().log_softmax(-1)
 
 
-def batches(rng: random.Random) -> Iterator[Batch]:
-    source = lines(rng)
+def batches(rng: random.Random, own: Sequence[Labelled]) -> Iterator[Batch]:
+    source = lines(rng, own)
     pending = next(source)
     while True:
         chosen, width = [], GAP
@@ -77,10 +79,10 @@ def losses(model: LineNetwork, batch: Batch) -> dict[str, torch.Tensor]:
     return {"ctc": total / len(batch["letters"])}
 
 
-def train(settings: Settings) -> None:
+def train(settings: Settings, own: Sequence[Labelled] = ()) -> None:
     torch.manual_seed(settings.seed)
     model = LineNetwork()
     steps = load_weights(model, settings.start / "lines.onnx") if settings.start else 0
-    model, steps = fit("lines", model, batches, losses, settings, rate=2e-3, trained_steps=steps)
+    model, steps = fit("lines", model, partial(batches, own=own), losses, settings, rate=2e-3, trained_steps=steps)
     example = {"strip": torch.rand(1, 1, HEIGHT, 96)}
     export(model, example, {"strip": {3: "width"}}, settings.out / "lines.onnx", card(settings, steps, ALPHABET))

@@ -65,7 +65,7 @@ class Example:
             bond,
             np.array([complex(atom.x, atom.y) for atom in atoms], np.complex64),
             np.array([ATOM_CLASSES.index(atom_class(atom.label.removesuffix("·"))) for atom in atoms]),
-            np.array([CHARGES.index(RADICAL if atom.label.endswith("·") else atom.charge) for atom in atoms]),
+            np.array([CHARGES.index(RADICAL if atom.label.endswith("·") else np.sign(atom.charge)) for atom in atoms]),
             np.array([abs(np.subtract(a.box, (a.x, a.y) * 2)) if a.box else [np.nan] * 4 for a in atoms], np.float32),
             bonds,
             np.array([signs.get(index, complex(atom.x, atom.y)) for index, atom in enumerate(atoms)], np.complex64),

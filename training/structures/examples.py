@@ -1,16 +1,22 @@
-"""The endless supply of drawn molecules."""
+"""The endless supply of molecules to learn from, drawn and real."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
+from rxnlens.engine.resampling import scaled
 from rxnlens.training.drawing.clutter import add_clutter
 from rxnlens.training.drawing.depict import Depiction, depict
 from rxnlens.training.drawing.molecules import MoleculePool
 from rxnlens.training.drawing.rearrange import is_crowded
 from rxnlens.training.drawing.restyle import restyled
 from rxnlens.training.drawing.style import random_style
+from rxnlens.training.structures.alignment import bond_of
 from rxnlens.training.structures.crops import Example
+from rxnlens.training.structures.labelled import Labelled
 
+T = TypeVar("T")
+REAL_SHARE = 0.3  # the rest stays drawn, so that nothing is forgotten
 SHUFFLED = 1500
 ATOMS_A_CROP = 9
 
@@ -35,3 +41,15 @@ def drawn_examples(pool: MoleculePool, rng: random.Random) -> Iterator[Example]:
             waiting += [example] * (1 + len(example.atoms) // ATOMS_A_CROP)
         served += 1
         yield waiting.pop(rng.randrange(len(waiting)))
+
+
+def real_example(picture: Labelled) -> Example:
+    assert picture.drawing
+    factor = min(1.0, 50 / bond_of(picture.drawing))
+    drawing = picture.drawing.mapped(factor)
+    return Example.of(scaled(picture.ink, factor), drawing, bond_of(drawing), {})
+
+
+def mixed(drawn: Iterator[T], real: Sequence[T], rng: random.Random) -> Iterator[T]:
+    while True:
+        yield rng.choice(real) if real and rng.random() < REAL_SHARE else next(drawn)

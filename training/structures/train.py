@@ -1,20 +1,24 @@
 """Trains DoubleCheck's global reader: `rxnlens train structures --molecules molecules.smi --minutes 120`."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import torch
 from torch.nn import functional
 
+from rxnlens.engine.runtime import Runtime
 from rxnlens.engine.structures.pairs import ALONG, BOND, GEOMETRY_SIZE
+from rxnlens.engine.structures.reader import StructureReader
 from rxnlens.engine.structures.vocabulary import VOCABULARY
 from rxnlens.training.drawing.molecules import MoleculePool
 from rxnlens.training.loop import Batch, Settings, fit
 from rxnlens.training.onnx_export import card, export, load_weights
+from rxnlens.training.structures.alignment import aligned
 from rxnlens.training.structures.crops import batches
 from rxnlens.training.structures.encoders import preset
-from rxnlens.training.structures.examples import drawn_examples
+from rxnlens.training.structures.examples import drawn_examples, mixed, real_example
+from rxnlens.training.structures.labelled import Labelled, labelled_pictures
 from rxnlens.training.structures.network import ATOM_OUTPUTS, TAPS, GlobalReader
 from rxnlens.training.structures.second_look import train_second_look
 
@@ -66,7 +70,8 @@ def write(model: GlobalReader, settings: Settings, steps: int) -> None:
     export(model.namer, inputs, {key: {0: f"{key}_count"} for key in inputs}, settings.out / "graph.onnx", about)
 
 
-def train(settings: Settings) -> None:
+def train(settings: Settings, own: Sequence[Labelled] = ()) -> None:
+    """`own` are real pictures whose atoms are placed, to learn from beside the drawn ones."""
     torch.manual_seed(settings.seed)
     size, pool = preset(settings.preset), MoleculePool(settings.molecules)
     model, steps = GlobalReader(size.global_encoder()), 0
@@ -74,8 +79,12 @@ def train(settings: Settings) -> None:
         load_weights(model.finder, settings.start / "atoms.onnx")
         steps = load_weights(model.namer, settings.start / "graph.onnx")
 
+    for path in settings.pictures:
+        own = [*own, *aligned(labelled_pictures(path), StructureReader(Runtime(settings.start)))]
+    real = [real_example(picture) for picture in own]
+
     def source(rng: random.Random) -> Iterator[Batch]:
-        return batches(drawn_examples(pool, rng), rng, size.batch)
+        return batches(mixed(drawn_examples(pool, rng), real, rng), rng, size.batch)
 
     first_stage = settings.share(1 - size.second_stage)
     model, steps = fit("structures", model, source, losses, first_stage, rate=size.rate, trained_steps=steps)

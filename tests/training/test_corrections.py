@@ -1,0 +1,66 @@
+import json
+from dataclasses import replace
+
+import pytest
+from molecule_pictures import by_rdkit, by_us
+from PIL import Image
+from rdkit import Chem
+
+from rxnlens.cli.main import main
+from rxnlens.engine.chemistry.build import drawing_from_molecule, structure_from_drawing, structure_from_text
+from rxnlens.engine.document import Document, Figure, Item, Kind
+from rxnlens.engine.drawing import BondKind, Drawing
+from rxnlens.engine.errors import InputError
+from rxnlens.engine.geometry import Box
+from rxnlens.engine.runtime import Runtime
+from rxnlens.export.project import Project
+from rxnlens.training.structures.alignment import mended
+from rxnlens.training.structures.labelled import labelled_pictures
+
+ESTER = Chem.CanonSmiles("CCOC(=O)c1ccc(Cl)cc1")
+
+
+def test_a_misread_atom_and_bond_are_mended_from_the_label():
+    true = drawing_from_molecule(Chem.MolFromSmiles(ESTER))
+    atoms = tuple(replace(atom, label="F", confidence=0.4) if atom.label == "Cl" else atom for atom in true.atoms)
+    bonds = (replace(true.bonds[0], kind=BondKind.DOUBLE, confidence=0.6), *true.bonds[1:])
+    assert structure_from_drawing(mended(Drawing(atoms, bonds), ESTER)).smiles == ESTER
+
+
+def test_a_picture_of_another_molecule_is_not_forced_to_fit():
+    assert mended(drawing_from_molecule(Chem.MolFromSmiles("CCN")), ESTER) is None
+
+
+@pytest.mark.parametrize(
+    ("row", "message"), [("b.png,CCO", r"row 3: there is no picture b\.png"), ("a.png,ethanol", "row 3: 'ethanol'")]
+)
+def test_a_bad_row_is_named(tmp_path, row, message):
+    by_rdkit("CCO").save(tmp_path / "a.png")
+    (tmp_path / "truth.csv").write_text(f"File,SMILES\r\na.png,CCO\r\n{row}\r\n", encoding="utf-8-sig")
+    with pytest.raises(InputError, match=message):
+        list(labelled_pictures(tmp_path))
+
+
+def reviewed(folder, count):
+    with Project.create(folder / "reviewed.rxnlens") as project:
+        for index in range(count):
+            smiles, path = "O" + "C" * index + "c1ccccc1", folder / f"{index}.png"
+            picture = Image.fromarray(255 - by_us(smiles))
+            picture.save(path)
+            box = Box(0, 0, *picture.size)
+            item = Item(1, Kind.MOLECULE, box, structure=structure_from_text(smiles), corrected=True)
+            project.add(path, Document(str(path), figures=(Figure(1, box, (item,)),)))
+    return str(folder / "reviewed.rxnlens")
+
+
+def test_a_reviewed_project_is_learned_from_and_compared_on_a_held_back_part(tmp_path):
+    out = tmp_path / "own"
+    assert main(["train", "--from", reviewed(tmp_path, 8), "--quick", "-o", str(out)]) == 0
+    expected = {"learned_from": 6, "held_back": 2, "right_before": 2, "right_after": 2}
+    assert json.loads((out / "comparison.json").read_text()) == expected
+    assert Runtime(out).load("atoms").card["steps"] > Runtime().load("atoms").card["steps"]
+
+
+def test_too_few_corrections_are_refused(tmp_path, capsys):
+    assert main(["train", "--from", reviewed(tmp_path, 2), "-o", str(tmp_path / "own")]) == 1
+    assert "has 2 accepted or corrected molecules" in capsys.readouterr().err
