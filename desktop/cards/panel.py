@@ -31,6 +31,7 @@ class ReviewPanel(QWidget):
         self.setLayout(column(self.search, self.list, footer, spacing=0))
         self.search.field.returnPressed.connect(self.list.setFocus)
         self.search.status.activated.connect(lambda: self.list.setFocus())
+        self._desk.revealed.connect(self.list.setFocus)  # so that the arrow keys go on from there
         self._desk.changed.connect(self._count)
         self._desk.filtered.connect(self._count)
         self._desk.selected.connect(self._enable)

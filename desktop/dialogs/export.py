@@ -46,7 +46,7 @@ class ExportDialog(Dialog):
         form.addRow("Format", column(self.formats, self.drops))
         form.addRow("Reactions", column(*self.scopes.values()))
         form.addRow("Molfiles", column(self.superatoms, self.v3000))
-        self.setMinimumSize(520, 390)
+        self.setMinimumSize(520, 330)
         self.fill(form, self.cautions, STRETCH, verb="Export…")
         self.formats.currentIndexChanged.connect(self._explain)
         for which, choice in self.scopes.items():

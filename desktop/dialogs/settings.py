@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QComboBox, QFileDialog, QFormLayout, QLineEdit, QWidget
 
 from rxnlens.desktop.dialogs.base import Dialog
@@ -28,6 +30,8 @@ class SettingsDialog(Dialog):
         form.addRow("Read on", column(self.device, Label(f"In use now: {device_in_use or 'none'}", "faint"), spacing=3))
         form.addRow("Reaction parser", self.parser)
         form.addRow("Folder of weights", row(self.weights, button("Choose…", self._choose_weights)))
+        lists = Label("Your abbreviations and reagents, read at each start", "faint")
+        form.addRow("Own lists", row(lists, STRETCH, button("Show Folder", _show_lists)))
         note = Label("These apply to what is read from now on. Nothing leaves this computer.", "faint", wrap=True)
         self.setMinimumWidth(520)
         self.fill(form, note, self.complaint, STRETCH, verb="Apply")
@@ -44,6 +48,13 @@ class SettingsDialog(Dialog):
     def _choose_weights(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "Folder of weights", self.weights.text()):
             self.weights.setText(folder)
+
+
+def _show_lists() -> None:
+    from rxnlens.engine.chemistry.lists import user_folder  # loads RDKit
+
+    user_folder().mkdir(parents=True, exist_ok=True)
+    QDesktopServices.openUrl(QUrl.fromLocalFile(user_folder()))
 
 
 def _choice(names: dict[str, str], current: str) -> QComboBox:

@@ -12,6 +12,7 @@ from rxnlens.desktop.inspector.drawing_pane import Target
 from rxnlens.desktop.inspector.field import Field
 from rxnlens.desktop.inspector.preview import Preview
 from rxnlens.desktop.inspector.sketch import Sketch
+from rxnlens.desktop.inspector.understood import Understood
 from rxnlens.desktop.inspector.verdict import title_of, verdict_on
 from rxnlens.desktop.look.depictions import Depictions
 from rxnlens.desktop.look.widgets import Label, Line, button, column, literal, row
@@ -40,7 +41,7 @@ class Inspector(QWidget):
         self.printed = Sketch(session.pictures, "Printed", shows_crop=True)
         self.reading = Sketch(session.pictures, READING, shows_crop=False)
         self.crop, self.text = CropPane(session.pictures, "Printed"), Field("The text in this box")
-        self.preview = Preview(depictions)
+        self.preview, self.understood = Preview(depictions), Understood(session.interpreter)
         self.smiles = Field("Type or paste a SMILES or molfile", one_line=True)
         self.runners_up = [button("", partial(self._take_runner_up, index), "small") for index in range(RUNNERS_UP)]
         self.instead = Label("Or:", "faint")
@@ -55,7 +56,7 @@ class Inspector(QWidget):
         again = button("Read again", session.corrections.read_again, "small")
         heading = row(self.title, self.verdict, self.overlay, self.kind, again, spacing=10)
         heading.setStretch(1, 1)
-        self._panes = row(self.printed, self.reading, self.crop, self.text, self.preview)
+        self._panes = row(self.printed, self.reading, self.crop, self.text, self.preview, self.understood)
         self.setLayout(column(heading, self._panes, row(self.smiles, self.instead, *self.runners_up), margin=8))
         self.hide()
 
@@ -109,8 +110,11 @@ class Inspector(QWidget):
         if not (ref and item):
             return
         self.title.setText(title_of(item, self.desk.entry))
-        if before == self._shown:
-            return
+        if before != self._shown:
+            self._load_item(ref, item)
+        self._arrange()
+
+    def _load_item(self, ref: FigureRef, item: Item) -> None:
         structure = item.structure or Structure()
         self.kind.setCurrentIndex(list(Kind).index(item.kind))
         self.verdict.say(*verdict_on(item))
@@ -124,7 +128,6 @@ class Inspector(QWidget):
         for pane in (self.printed, self.reading, self.crop):
             pane.show_box(ref.page_ref, self._turns, crop, frame)
         self.reading.show_drawing(drawing, faulty)
-        self._arrange()
         others = structure.alternatives if item.kind is Kind.MOLECULE else ()
         self.instead.setVisible(bool(others))
         for index, offer in enumerate(self.runners_up):
@@ -143,10 +146,17 @@ class Inspector(QWidget):
         self.printed.setEnabled(is_aligned)
         self.printed.shows_reading = is_overlaid
         self.printed.caption = "Read, over the print" if is_overlaid else "Printed"
-        shares = (2 if is_overlaid else 1, int(not is_overlaid), 0, 0, 1) if is_molecule else (0, 0, 1, 1, 1)
-        for index, pane in enumerate((self.printed, self.reading, self.crop, self.text, self.preview)):
-            pane.setVisible(shares[index] > 0)
-            self._panes.setStretch(index, shares[index])
+        entry = self.desk.entry
+        shown: list[QWidget] = [self.crop, self.text, self.preview]
+        if is_molecule:
+            shown = [self.printed, self.printed if is_overlaid else self.reading, self.preview]
+        elif item and entry and item.id in entry.reaction.conditions and not item.structure:
+            shown[2] = self.understood
+            self.understood.show_reaction(entry)
+        for pane in (self.printed, self.reading, self.crop, self.text, self.preview, self.understood):
+            pane.setVisible(pane in shown)
+            self._panes.setStretchFactor(pane, shown.count(pane))
+        self.smiles.setVisible(self.preview in shown)
         self.overlay.setVisible(is_molecule)
 
     def _try_out(self, text: str) -> None:

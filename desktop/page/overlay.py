@@ -14,8 +14,6 @@ from rxnlens.engine.editing.reactions import reaction_of, role_in
 from rxnlens.engine.editing.selection import Selection
 from rxnlens.engine.geometry import Box, Point
 
-LETTERS = {Role.REACTANT: "R", Role.CONDITION: "C", Role.PRODUCT: "P"}
-
 
 def paint_figure(painter: QPainter, sheet: Sheet, figure: Figure, selection: Selection, hovered: int | None) -> None:
     """`selection` is empty unless it is in this figure."""
@@ -86,9 +84,9 @@ def _paint_item(painter: QPainter, sheet: Sheet, item: Item, role: Role | None, 
                 disc(painter, QPointF(*sheet.shown_point((atom.x, atom.y))), 6, tint(UNSURE, 0.4))
     if is_plain:  # a number on every scrap of text would bury the page
         return
-    text = f"{LETTERS[role]}{item.id}" if role and is_member else str(item.id)
-    width = painter.fontMetrics().horizontalAdvance(text) + 7
     is_molecule = item.kind is Kind.MOLECULE
+    text = f"{item.id} {role.name.lower()}" if role and is_member and is_molecule else str(item.id)
+    width = painter.fontMetrics().horizontalAdvance(text) + 7
     corner = QPointF(box.x0, box.y0 - 13) if is_molecule else QPointF(box.x0 - max(width, 14), box.y0)
     place = badge(painter, corner, text, colour, "white")
     if is_molecule and not item.unread and next(check_item(item), None):

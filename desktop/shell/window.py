@@ -53,8 +53,8 @@ class Window(QMainWindow):
 
     def start(self) -> None:
         """What can wait until the window is up."""
-        self.session.start()
         self.depictions.load(self.session.interpreter.lane)
+        self.session.start()
 
     def escape(self) -> None:
         if self.review.search.field.hasFocus():

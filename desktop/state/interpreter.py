@@ -1,5 +1,6 @@
 """Keeping labels and variants up to date with the edits, and the other work on whole papers."""
 
+import time
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -7,14 +8,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QTimer
 
 from rxnlens.desktop.state.desk import Desk
 from rxnlens.desktop.state.library import Library, explain, name_of
 from rxnlens.desktop.work.host import Host
 from rxnlens.desktop.work.lane import Lane
-from rxnlens.desktop.work.meaning import MeaningService
+from rxnlens.desktop.work.meaning import Fact, MeaningService
 from rxnlens.engine.document import Document
+from rxnlens.engine.editing.listing import Entry
 from rxnlens.engine.editing.refs import PageRef
 from rxnlens.engine.editing.workspace import Change, Figures
 from rxnlens.engine.errors import RxnlensError
@@ -33,10 +35,21 @@ class Interpreter(QObject):
         self._desk, self._library, self._host = desk, library, host
         self._theirs: dict[int, dict[int, Figures]] = defaultdict(dict)  # what the service has; the lane's alone
         self._stale: set[int] = set()
-        self._is_working = False
+        self.is_working = False
+        self._began = 0.0
+        self._rest = QTimer(self, singleShot=True)
+        self._rest.timeout.connect(self._go_on)
         desk.changed.connect(self._follow)
 
+    def start(self) -> None:
+        def tell(faults: list[str]) -> None:
+            for fault in faults:
+                self._desk.failed.emit(fault)
+
+        self._submit(partial(self._host.call, MeaningService.list_faults), tell, lambda error: tell([str(error)]))
+
     def close(self) -> None:
+        self._rest.stop()
         self.lane.close()
         self._host.close()
 
@@ -44,6 +57,14 @@ class Interpreter(QObject):
         self, query: str, among: frozenset[str], done: Callable[[frozenset[str]], object], failed: Failed
     ) -> None:
         self._submit(partial(self._host.call, MeaningService.search, query, among), done, failed)
+
+    def conditions(self, entry: Entry, done: Callable[[list[Fact]], object], failed: Failed) -> None:
+        texts = tuple(
+            replace(item, structure=None) for item in entry.figure.items
+        )  # all that it needs, and light to send
+        reaction = replace(entry.reaction, variants=())
+        figure = replace(entry.figure, items=texts, reactions=())
+        self._submit(partial(self._host.call, MeaningService.conditions, figure, reaction), done, failed)
 
     def export(self, path: Path, options: Options, done: Callable[[Written], object], failed: Failed) -> None:
         """Writes what the window shows now, even if the project could not be saved."""
@@ -82,9 +103,9 @@ class Interpreter(QObject):
         self._work()
 
     def _work(self) -> None:
-        if self._is_working or not self._stale:
+        if self.is_working or not self._stale:
             return
-        self._is_working = True
+        self.is_working, self._began = True, time.monotonic()
         paper = self._stale.pop()
         if paper not in self._desk.workspace.papers:
             self._submit(partial(self._forget, paper), self._go_on, self._go_on)
@@ -96,7 +117,9 @@ class Interpreter(QObject):
             # A page that was edited meanwhile is stale again, and gets its turn.
             current = [page for page in changed if workspace.pages(paper).get(page) is pages[page]]
             workspace.derive({PageRef(paper, page): changed[page] for page in current})
-            self._go_on()
+            # While a long paper streams in, going over it again after every page would take a core from the reading.
+            is_streaming = paper in workspace.papers and workspace.papers[paper].unread_pages
+            self._rest.start(round(min(3 * (time.monotonic() - self._began), 10) * 1000) if is_streaming else 0)
 
         def failed(error: RxnlensError) -> None:
             self._desk.failed.emit(explain(f"{name_of(header.source)}, labels and variants", error))
@@ -105,7 +128,7 @@ class Interpreter(QObject):
         self._submit(partial(self._interpret, paper, header, pages), done, failed)
 
     def _go_on(self, _: object = None) -> None:
-        self._is_working = False
+        self.is_working = False
         self._work()
 
     def _send(self, paper: int, pages: Pages) -> bool:

@@ -16,7 +16,7 @@ from rxnlens.engine.editing.refs import PageRef
 from rxnlens.engine.errors import RxnlensError
 from rxnlens.engine.geometry import Box
 
-MOST_BYTES = 160_000_000
+MOST_BYTES = 100_000_000
 CROP, PAGE, THUMBNAIL = range(3)  # who asks, the most urgent first
 
 

@@ -19,13 +19,14 @@ def counted(number: int, noun: str) -> str:
 class Review:
     def __init__(self, desk: Desk, preferences: Preferences) -> None:
         self._desk, self._preferences = desk, preferences
+        self._current: Entry | None = None
+        desk.selected.connect(self._note_place)
 
     def judge(self, status: Status) -> None:
         """Gives the selected reactions their status, and goes on to the next one."""
-        current = self._desk.entry
         self.set_status(list(self._desk.selection.reactions), status)
         if status is not Status.UNREVIEWED:
-            self._go_on(current)
+            self._go_on()
 
     def set_status(self, refs: list[ReactionRef], status: Status, name: str = "") -> None:
         workspace = self._desk.workspace
@@ -40,7 +41,7 @@ class Review:
         self._desk.said.emit(f"Accepted {counted(len(sure), 'sure reaction')}.")
 
     def step(self, *, backwards: bool = False) -> None:
-        self._go_on(self._desk.entry, backwards=backwards)
+        self._go_on(backwards=backwards)
 
     def step_box(self, step: int) -> None:
         """Through the boxes of the current reaction."""
@@ -56,9 +57,16 @@ class Review:
             place = culprits.index(self._desk.selection) + 1 if self._desk.selection in culprits else 0
             self._desk.select(culprits[place % len(culprits)], reveal=True)
 
-    def _go_on(self, current: Entry | None, *, backwards: bool = False) -> None:
+    def _note_place(self) -> None:
+        """As it was when selected: a correction makes it sure, and the queue would go on among the sure ones."""
+        if self._current is None or self._current.ref != self._desk.selection.reaction:
+            self._current = self._desk.entry
+
+    def _go_on(self, *, backwards: bool = False) -> None:
         in_page_order = self._preferences.flag("review/in_page_order")
-        entry = queue.following(self._desk.shown_entries(), current, backwards=backwards, in_page_order=in_page_order)
+        entry = queue.following(
+            self._desk.shown_entries(), self._current, backwards=backwards, in_page_order=in_page_order
+        )
         if entry:
             self._desk.select(Selection.of(entry, next(iter(entry.findings), None)), reveal=True)
         else:

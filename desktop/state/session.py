@@ -39,12 +39,13 @@ class Session:
 
     @property
     def is_idle(self) -> bool:
-        return not any(lane.pending for lane in self._lanes)
+        return not (self.interpreter.is_working or any(lane.pending for lane in self._lanes))
 
     def start(self) -> None:
         """Loads the decoders and the engine while the user is still choosing a file."""
         self.pictures.start()
         self.reader.start()
+        self.interpreter.start()
 
     def close(self, *, discard: bool) -> None:
         for part in (self.reader, self.interpreter, self.pictures):

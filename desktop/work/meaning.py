@@ -5,18 +5,32 @@ It keeps its own copy of each paper, so that an edit sends one page and not the 
 
 from collections import defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
 from rxnlens.desktop.work.pages import File
-from rxnlens.engine.document import Document
+from rxnlens.engine.document import Document, Figure, Reaction
 from rxnlens.engine.editing.filters import substructure_hits
 from rxnlens.engine.editing.workspace import Figures, by_page, with_pages
 from rxnlens.export.formats import Written, write
 from rxnlens.export.options import Options
 
 
+class Fact(NamedTuple):
+    words: str
+    meaning: str
+    is_known: bool = True
+
+
 class MeaningService:
     def __init__(self) -> None:
         self._pages: dict[int, dict[int, Figures]] = defaultdict(dict)
+
+    def list_faults(self) -> list[str]:
+        """The bad rows of the user's own abbreviations and reagents."""
+        from rxnlens.engine.chemistry.groups import user_groups
+        from rxnlens.engine.chemistry.reagents import user_reagents
+
+        return [str(error) for error in user_groups()[1] + user_reagents()[1]]
 
     def store(self, paper: int, page: int, figures: Figures) -> None:
         self._pages[paper][page] = figures
@@ -36,6 +50,24 @@ class MeaningService:
 
     def search(self, query: str, candidates: frozenset[str]) -> frozenset[str]:
         return substructure_hits(query, candidates)
+
+    def conditions(self, figure: Figure, reaction: Reaction) -> list[Fact]:
+        from rxnlens.engine.meaning.conditions import conditions_text, parse_conditions
+
+        parsed = parse_conditions(conditions_text(figure, reaction))
+        facts = []
+        for step in parsed.steps:
+            for each in step.substances:
+                meaning = each.role.value if each.smiles else "no structure known"
+                facts.append(
+                    Fact(f"{each.name} ({each.amount})" if each.amount else each.name, meaning, bool(each.smiles))
+                )
+            facts += [
+                Fact(getattr(step, name), name) for name in ("temperature", "time", "atmosphere", "pressure", "light")
+            ]
+        numbers = {"yield": parsed.yield_percent, "ee": parsed.ee_percent}
+        facts += [Fact(f"{number:g} %", name) for name, number in numbers.items() if number is not None]
+        return [fact for fact in (*facts, Fact(parsed.dr, "dr")) if fact.words]
 
     def export(self, headers: dict[int, Document], files: dict[str, File], path: Path, options: Options) -> Written:
         documents = (self._interpreted(paper, header) for paper, header in headers.items())

@@ -51,7 +51,7 @@ def set_kind(figure: Figure, item_id: int, kind: Kind) -> Figure:
     if kind is item.kind:
         return figure
     if Kind.MOLECULE not in (kind, item.kind):
-        return with_item(figure, replace(item, kind=kind, structure=None, placed=True))
+        return with_item(figure, replace(item, kind=kind, placed=True))
     _refuse_if_corrected(item)
     return _to_be_read(figure, item_id, kind, item.box)
 
@@ -104,7 +104,8 @@ def set_text(figure: Figure, item_id: int, text: str) -> Figure:
     item = figure.item(item_id)
     if text == item.text:
         return figure
-    return with_item(figure, replace(item, text=text, structure=None, corrected=True, unread=False))
+    typed = item.structure if item.structure and not item.structure.derived else None
+    return with_item(figure, replace(item, text=text, structure=typed, corrected=True, unread=False))
 
 
 def set_structure(figure: Figure, item_id: int, structure: Structure) -> Figure:

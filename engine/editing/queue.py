@@ -28,5 +28,6 @@ def following(
     queue = waiting(entries)
     if current:
         here = rank(current)
+        queue = [entry for entry in queue if entry.ref != current.ref] or queue
         queue = [entry for entry in queue if (rank(entry) < here if backwards else rank(entry) > here)] or queue
     return (max if backwards else min)(queue, key=rank, default=None)

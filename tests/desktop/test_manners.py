@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLabel, QMenu
 
 from rxnlens.desktop import system
 from rxnlens.desktop.work.host import ProcessHost
-from rxnlens.desktop.work.reading import EngineSettings
+from rxnlens.desktop.work.reading import EngineSettings, real_engine
 from rxnlens.engine.errors import RxnlensError
 
 
@@ -58,6 +58,16 @@ def test_settings_reach_the_engine_and_the_look_and_layout_are_remembered(launch
     user = launch()
     assert user.window.grab().toImage().pixelColor(900, 10).value() < 60
     assert user.window.thumbnails.isHidden()
+
+
+def test_a_bad_row_of_the_users_own_list_is_named_in_the_window(launch, tmp_path, monkeypatch):
+    """With the real child processes, which read the lists afresh."""
+    monkeypatch.setenv("RXNLENS_LISTS", str(tmp_path))
+    (tmp_path / "reagents.csv").write_text("name,smiles\nmine,C(\n")
+    user = launch(real_engine, ProcessHost)
+    user.wait()
+    (message,) = user.window.banner.messages
+    assert "reagents.csv: row 2" in message
 
 
 def test_the_window_starts_without_the_heavy_libraries():

@@ -85,3 +85,13 @@ def test_a_figure_on_its_side_is_corrected_upright(launch, engine, tmp_path):
     fixed = user.figure().item(1).structure
     assert fixed.smiles == "BrCc1ccccc1"
     assert all(item.box.contains((atom.x, atom.y)) for atom in fixed.drawing.atoms)
+
+
+def test_conditions_are_shown_as_they_were_understood(user):
+    user.click(user.on_box(2))
+    user.press("E")
+    user.type("Zzq(OAc)2, THF, 2 h")
+    user.press("Return")
+    user.wait()
+    facts = [fact[:2] for fact in user.inspector.understood.facts]
+    assert facts == [("Zzq(OAc)2", "no structure known"), ("THF", "solvent"), ("2 h", "time")]
