@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from rxnlens.cli.options import add_runtime_arguments, positive
+from rxnlens.cli.options import add_runtime_arguments, positive, runtime_of
+from rxnlens.cli.vlm_options import add_parser_arguments, model_flags, ready_options
 from rxnlens.engine.errors import RxnlensError
 
 if TYPE_CHECKING:
@@ -22,12 +23,13 @@ Row = dict[str, Any]
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("sets", nargs="+", type=Path, metavar="SET", help="a folder with truth.csv, truth.json or pages.csv")
+    add("sets", nargs="+", type=Path, metavar="SET", help="a labelled folder, or a ChEBI-20 style table")
     add("--limit", type=positive, metavar="N", help="only N files of each set, evenly spaced")
     add("--peers", action="store_true", help="also run Imago and OSRA, if installed, on the same files")
     add("--answers", type=Path, metavar="FILE", help="score this output of read or extract, and run nothing")
     add("--json", action="store_true", help="print one JSON object for each row")
     add_runtime_arguments(parser)
+    add_parser_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -36,6 +38,10 @@ def run(args: argparse.Namespace) -> int:
     status = 0
     for folder in args.sets:
         try:
+            if folder.is_file():
+                row = _captions_row(folder, args)
+                print(json.dumps(row) if args.json else _sentence(row), flush=True)
+                continue
             labelled = load_set(folder)
             labelled = labelled.sample(args.limit) if args.limit else labelled
             for row in _rows(labelled, args):
@@ -46,6 +52,19 @@ def run(args: argparse.Namespace) -> int:
             print(f"rxnlens: {error}", file=sys.stderr)
             status = 1
     return status
+
+
+def _captions_row(table: Path, args: argparse.Namespace) -> Row:
+    from rxnlens.engine.vlm.captions import Captioner
+    from rxnlens.training.metrics.captions import measure_captions
+
+    captioner = Captioner(ready_options(args)) if args.model or args.server else None
+    scores = measure_captions(table, args.limit, runtime_of(args), captioner)
+    return {
+        "set": str(table),
+        "task": "captions",
+        "reader": captioner.backend.name if captioner else "rxnlens",
+    } | scores
 
 
 def _rows(labelled: "LabelledSet", args: argparse.Namespace) -> Iterator[Row]:
@@ -65,7 +84,9 @@ def _our_row(labelled: "LabelledSet", args: argparse.Namespace) -> Row:
     task = labelled.task
     flags = ["--device", args.device, "--threads", str(args.threads)]
     flags += ["--weights", str(args.weights)] if args.weights else []
-    flags += ["--jobs", "1", "--quiet"] if task.command == "extract" else []
+    flags += (
+        ["--jobs", "1", "--quiet", "--parser", args.parser, *model_flags(args)] if task.command == "extract" else []
+    )
     with tempfile.TemporaryDirectory() as scratch:
         output = Path(scratch, f"answers{task.suffix}")
         words = [task.command, *(str(file.absolute()) for file in labelled.files), "-o", str(output), *flags]

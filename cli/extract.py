@@ -3,13 +3,18 @@
 import argparse
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rxnlens.cli.library.shard import Shard
 from rxnlens.cli.options import add_runtime_arguments, positive, runtime_of
+from rxnlens.cli.vlm_options import add_parser_arguments, parser_refusal, ready_options
 from rxnlens.engine.errors import RxnlensError
 from rxnlens.export.errors import ExportError
 from rxnlens.export.formats import FORMATS, format_of, write
 from rxnlens.export.options import Options, Which
+
+if TYPE_CHECKING:
+    from rxnlens.cli.library.library import Library
 
 PROJECT = ".rxnlens"
 
@@ -34,6 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--fresh", action="store_true", help="read again what an earlier run to the same output has read")
     add("-q", "--quiet", action="store_true", help="print only failures")
     add_runtime_arguments(parser)
+    add_parser_arguments(parser)
 
 
 def _output(text: str) -> Path:
@@ -48,9 +54,21 @@ def _output(text: str) -> Path:
     return path
 
 
-def run(args: argparse.Namespace) -> int:
+def _library(args: argparse.Namespace, output: Path) -> "Library":
     from rxnlens.cli.library.library import Library
 
+    if args.parser == "layout":
+        return Library(output, runtime_of(args), quiet=args.quiet)
+    from rxnlens.cli.library.asking import AskingLibrary
+
+    combined = args.parser == "combined"
+    return AskingLibrary(output, runtime_of(args), ready_options(args), combined=combined, quiet=args.quiet)
+
+
+def run(args: argparse.Namespace) -> int:
+    if refusal := parser_refusal(args):
+        print(f"rxnlens extract: error: {refusal}", file=sys.stderr)
+        return 2
     outputs: list[Path] = list(dict.fromkeys(args.output))
     for output in outputs:
         if output.exists() and any(path.exists() and output.samefile(path) for path in args.paths):
@@ -63,7 +81,7 @@ def run(args: argparse.Namespace) -> int:
     options = Options(Which.ACCEPTED if args.accepted else Which.ALL, v3000=args.v3000, superatoms=not args.expand)
     projects = [output for output in outputs if output.suffix.lower() == PROJECT]
 
-    with Library(outputs[0], runtime_of(args), quiet=args.quiet) as library:
+    with _library(args, outputs[0]) as library:
         library.collect(args.paths, args.shard, already_in=[project for project in projects if project.exists()])
         library.read(args.jobs, fresh=args.fresh)
         if library.has_failures and not library.entries:

@@ -11,6 +11,7 @@ from rxnlens.engine.errors import RxnlensError
 COMMANDS = {
     "extract": "write the reactions in PDFs, pictures or a project to files",
     "read": "read pictures of one molecule each",
+    "describe": "name a molecule and list its functional groups",
     "train": "rebuild the weights",
     "bench": "measure accuracy and speed",
 }

@@ -7,6 +7,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
+from rxnlens.cli import train_vlm
 from rxnlens.cli.options import positive
 from rxnlens.engine.errors import RxnlensError
 
@@ -22,8 +23,8 @@ QUICK_STEPS = 4
 
 
 def _network(name: str) -> str:
-    if name not in NETWORKS:
-        raise argparse.ArgumentTypeError(f"choose from {', '.join(NETWORKS)}")
+    if name not in (*NETWORKS, *train_vlm.TASKS):
+        raise argparse.ArgumentTypeError(f"choose from {', '.join((*NETWORKS, *train_vlm.TASKS))}")
     return name
 
 
@@ -51,9 +52,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=int, default=0)
     add("--workers", type=int, default=0, help="processes that draw training pictures (default: the trainer itself)")
     add("--threads", type=positive, default=1, help="threads for torch (default 1)")
+    train_vlm.add_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
+    if set(args.networks) & set(train_vlm.TASKS):
+        return train_vlm.run(args)
     if not find_spec("torch"):
         raise RxnlensError('training needs the "train" extra: pip install ".[train]" in the source folder')
     from rxnlens.engine.runtime import SHIPPED_WEIGHTS

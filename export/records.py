@@ -98,6 +98,7 @@ class Record:
     @property
     def problems(self) -> list[str]:
         found = [problem.message for problem in self.variant.problems] if self.variant else []
+        found += [problem.message for problem in self.reaction.problems if not self.reaction.corrected]
         for role, compounds in self.roles.items():
             for number, compound in enumerate(compounds, 1):
                 name = f"{role.capitalize()} {compound.label or f'#{number}'}"

@@ -34,6 +34,7 @@ def check_reaction(figure: Figure, reaction: Reaction) -> tuple[Finding, ...]:
             found.append(Finding(Severity.ERROR, f"No {ROLE_NAMES[role].lower()}"))
         for item in figure.members(reaction, role):
             found += check_item(item, role)
+    found += [Finding(Severity.DOUBT, problem.message) for problem in reaction.problems if not reaction.corrected]
     if reaction.confidence < SURE:
         found.append(Finding(Severity.DOUBT, f"The roles are unsure ({percent(reaction.confidence)})"))
     for index, variant in enumerate(reaction.variants):

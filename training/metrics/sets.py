@@ -55,9 +55,7 @@ class LabelledSet:
 def load_set(folder: Path) -> LabelledSet:
     """The file of labels says which kind of set this is."""
     if (path := folder / "truth.json").exists():
-        with _parsing(path):
-            images = json.loads(path.read_bytes())["images"]
-            return LabelledSet(folder, SCHEMES, {image["file_name"]: _labelled_figure(image) for image in images})
+        return load_schemes(path)
     if (path := folder / "pages.csv").exists():
         with _parsing(path):
             return LabelledSet(folder, PAPERS, {row["file"]: _pages(row["scheme_pages"]) for row in _rows(path)})
@@ -68,6 +66,12 @@ def load_set(folder: Path) -> LabelledSet:
                 return LabelledSet(folder, SCOPE, _reactions_by(rows, "file"))
             return LabelledSet(folder, STRUCTURES, {row["file"]: row["smiles"] for row in rows})
     raise InputError(str(folder), "not a labelled set: it has no truth.csv, truth.json or pages.csv")
+
+
+def load_schemes(path: Path) -> LabelledSet:
+    with _parsing(path):
+        images = json.loads(path.read_bytes())["images"]
+        return LabelledSet(path.parent, SCHEMES, {image["file_name"]: _labelled_figure(image) for image in images})
 
 
 @contextmanager
