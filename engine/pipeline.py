@@ -14,6 +14,7 @@ from rxnlens.engine.boxes.parts import Parts, find_parts
 from rxnlens.engine.document import Document, Figure, Item, Kind
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.ink import to_ink
+from rxnlens.engine.meaning.interpret import interpret
 from rxnlens.engine.ordering import numbered
 from rxnlens.engine.pages.captions import printed_caption
 from rxnlens.engine.pages.frame import Frame
@@ -54,7 +55,7 @@ class Engine:
                 figures += self.read_page(source, page)
                 if progress:
                     progress(page, source.page_count)
-            return Document(str(path), source.page_count, continued(figures), source.title, source.doi)
+            return interpret(Document(str(path), source.page_count, continued(figures), source.title, source.doi))
 
     def read_page(self, source: Source, page: int) -> tuple[Figure, ...]:
         """The figures that hold chemistry."""

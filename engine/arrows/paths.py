@@ -28,3 +28,13 @@ def normal(vector: np.ndarray) -> np.ndarray:
 def distances(points: np.ndarray, box: Box) -> np.ndarray:
     """From each point to the box; 0 inside it."""
     return np.hypot(*np.maximum(np.maximum(box[:2] - points, points - box[2:]), 0).T)
+
+
+def alongside(box: Box, path: np.ndarray, overhang: float) -> float | None:
+    """How far the box is from an evenly spaced path, unless its centre lies more than `overhang` past an end."""
+    back = min(3, len(path) - 1)
+    nearest = int(np.hypot(*(path - box.centre).T).argmin())
+    for end, inner in ((0, back), (len(path) - 1, len(path) - 1 - back)):
+        if nearest == end and (box.centre - path[end]) @ unit(path[end] - path[inner]) > overhang:
+            return None
+    return float(distances(path, box).min())

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from rxnlens.engine.arrows.tracing import find_arrows
 from rxnlens.engine.boxes.detector import Sight
 from rxnlens.engine.boxes.molecules import Group, find_molecules
+from rxnlens.engine.boxes.pluses import settle_pluses, split_sums
 from rxnlens.engine.boxes.strokes import pieces_of
 from rxnlens.engine.boxes.vocabulary import Mark
 from rxnlens.engine.document import Arrow
@@ -22,13 +23,7 @@ class Parts:
 
 def find_parts(sight: Sight) -> Parts:
     pieces = pieces_of(sight)
-    molecules = find_molecules(sight, pieces)
-    pluses = []
-    for piece in pieces:
-        if piece.family is Mark.PLUS:
-            short, long = sorted((piece.box.width, piece.box.height))
-            if short > 0.6 * long and long > 0.18 * sight.bond:
-                pluses.append(piece.box)
-            else:
-                piece.family = Mark.TEXT
-    return Parts(molecules, find_blocks(sight, pieces), find_arrows(sight, pieces), pluses)
+    settle_pluses(pieces, sight.bond)
+    molecules, arrows = find_molecules(sight, pieces), find_arrows(sight, pieces)
+    blocks, pluses = split_sums(find_blocks(sight, pieces), arrows, sight.bond)
+    return Parts(molecules, blocks, arrows, pluses + [piece.box for piece in pieces if piece.family is Mark.PLUS])

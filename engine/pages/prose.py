@@ -37,27 +37,36 @@ def stated_prose(lines: Sequence[TextLine], page: Box) -> list[Paragraph]:
         text = " ".join(" ".join(line.text for line in block).split())
         paragraph = Paragraph(tuple(line.box for line in block), text)
         words = len(re.findall(r"\b[A-Za-z][a-z]{2,}\b", text))
-        is_wordy = words >= 8 and words > 0.25 * len(text.split()) and max(len(line.text) for line in block) > 35
+        is_wordy = words >= 8 and words > 0.25 * len(text.split()) and max(line.box.width for line in block) > 150
         if is_wordy or CAPTION.match(text) or not inner.contains(paragraph.box.centre):
             found.append(paragraph)
     return found
 
 
 def printed_prose(ink: np.ndarray, scale: float) -> list[Paragraph]:
-    """The paragraphs of a page that has no text layer: runs of long, dense, evenly spaced lines."""
-    smeared = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((1, round(9 * scale) | 1), np.uint8))
+    """The paragraphs of a page that has no text layer: runs of long, dense lines, and the short lines they touch."""
+    smeared = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((1, round(7 * scale) | 1), np.uint8))
     rows = [
         Box(x, y, x + width, y + height).mapped(1 / scale)
-        for x, y, width, height, pixels in blots(smeared, 110).tolist()
-        if width > 150 * scale and height > 4.5 * scale and pixels > 0.42 * width * height
+        for x, y, width, height, pixels in blots(smeared, 90).tolist()
+        if width > 1.2 * height > 5 * scale and pixels > 0.4 * width * height
     ]
     paragraphs: list[list[Box]] = []
-    for row in sorted(rows, key=lambda row: row.y0):
-        above = next(
-            (lines for lines in paragraphs if row.gaps(lines[-1])[0] < -100 and row.gaps(lines[-1])[1] < 7), None
-        )
-        if above:
+    for row in sorted((row for row in rows if row.width > 150), key=lambda row: row.y0):
+        if above := next((lines for lines in paragraphs if _follows(row, lines[-1], overlap=100)), None):
             above.append(row)
         else:
             paragraphs.append([row])
-    return [Paragraph(tuple(lines)) for lines in paragraphs if Box.around(lines).height > 26]
+    paragraphs = [lines for lines in paragraphs if Box.around(lines).height > 26]
+    short = [row for row in rows if row.height < 24 and not any(row in lines for lines in paragraphs)]
+    for lines in paragraphs:
+        for _ in range(3):
+            box = Box.around(lines)
+            lines += [row for row in short if row not in lines and _follows(row, box, overlap=0.9 * row.width)]
+    # Commas and the tails of letters are too faint to count in a row.
+    return [Paragraph(tuple(line.grown(2) for line in lines)) for lines in paragraphs]
+
+
+def _follows(row: Box, other: Box, overlap: float) -> bool:
+    across, down = row.gaps(other)
+    return -across > overlap and down < 6

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from rxnlens.engine.arrows.paths import distances, unit
+from rxnlens.engine.arrows.paths import alongside, distances
 from rxnlens.engine.document import Item, Kind
-from rxnlens.engine.geometry import Box
 from rxnlens.engine.reactions.scene import Scene
 from rxnlens.engine.reactions.steps import Step
 
@@ -34,18 +33,8 @@ def attach_conditions(scene: Scene, steps: list[Step]) -> None:
         step.conditions = sorted(kept, key=lambda item: (round(item.box.y0), item.box.x0))
 
 
-def beside(box: Box, path: np.ndarray, overhang: float = 0.3) -> float | None:
-    """How far the box is from the shaft, if its centre is alongside."""
-    back = min(3, len(path) - 1)
-    nearest = int(np.hypot(*(path - box.centre).T).argmin())
-    for end, inner in ((0, back), (len(path) - 1, len(path) - 1 - back)):
-        if nearest == end and (box.centre - path[end]) @ unit(path[end] - path[inner]) > overhang:
-            return None
-    return float(distances(path, box).min())
-
-
 def _cost(scene: Scene, item: Item, step: Step, taken: set[int]) -> float | None:
-    gap = min((gap for path in step.paths if (gap := beside(item.box, path)) is not None), default=None)
+    gap = min((gap for path in step.paths if (gap := alongside(item.box, path, 0.3)) is not None), default=None)
     if gap is None or gap > (1.7 if item.kind is Kind.MOLECULE else 1.5):
         return None
     owner = scene.owners.get(item.id)
@@ -74,7 +63,7 @@ def _next_in_stack(scene: Scene, steps: list[Step], free: list[Item], taken: set
                 is_in_line = across < 0.9 + 0.6 * has_molecule and down < -0.5 * min(
                     item.box.height, condition.box.height
                 )
-                if not (is_stacked or is_in_line) or all(beside(item.box, path, 0.8) is None for path in step.paths):
+                if not (is_stacked or is_in_line) or all(alongside(item.box, path, 0.8) is None for path in step.paths):
                     continue
                 owner, gap = scene.owners.get(item.id), max(across, down)
                 is_label = (

@@ -78,6 +78,10 @@ def plot(page: Composer, region: Box) -> None:
         for point in points if kind == "points" else ():
             marker = ellipse(point, (page.bond / 5,) * 2, points=sides)
             page.sheet.fill(marker) if filled else page.sheet.stroke(marker, width)
+    for x in np.arange(axes.x0, axes.x1, page.pitch) if kind == "spectrum" and page.chance(0.5) else ():
+        page.slanted(page.kit.text(phrases.number), (x, axes.y0 + 1.5 * page.bond), -math.pi / 2)
+        leader = ((x, axes.y0 + 2.8 * page.bond), ((x + axes.centre[0]) / 2, axes.y0 + 3.6 * page.bond))
+        page.sheet.stroke(np.array(leader), page.kit.line_width)
     _scatter_words(page, axes, 4)
 
 
@@ -130,13 +134,33 @@ def model(page: Composer, region: Box) -> None:
     sticks += np.sin(sticks[..., ::-1] * 0.13) * page.bond * 0.3
     sticks *= min(2, *(np.array((region.width, region.height)) / 2 / (np.abs(sticks).max((0, 1)) + 1)))
     sticks += region.centre
-    page.sheet.stroke(sticks, page.bonds(0.08, 0.25), strength=page.rng.uniform(0.4, 1))
-    size = page.bonds(0.2, 0.45)
-    for atom in np.unique(sticks.reshape(-1, 2).round(), axis=0):
+    size, is_hollow = page.rng.choice((0, page.bonds(0.1, 0.25), page.bonds(0.2, 0.45))), page.chance(0.35)
+    atoms = np.unique(sticks.reshape(-1, 2).round(), axis=0)
+    if page.chance(0.6):
+        hydrogens = atoms + noise.normal(0, 0.4 * page.bond, atoms.shape)
+        page.sheet.stroke(np.stack((atoms, hydrogens), axis=1), page.bonds(0.04, 0.15), strength=0.45)
+    width = page.bonds(0.04, 0.22) if size else page.bonds(0.15, 0.3)
+    for half in np.concatenate([np.stack((sticks[:, end], sticks.mean(axis=1)), axis=1) for end in (0, 1)]):
+        page.sheet.stroke(half, width, strength=page.rng.choice((0.55, 0.55, 0.7, 0.9)))
+    for atom in atoms if size else ():
         ball = ellipse(atom, size * noise.uniform(0.7, 1.3, 2), points=12)
-        page.sheet.fill(ball, strength=page.rng.uniform(0.15, 1))
-        page.sheet.stroke(ball, page.kit.line_width)
+        page.sheet.fill(ball, strength=0.1 if is_hollow else page.rng.uniform(0.3, 1))
+        page.sheet.stroke(np.concatenate((ball, ball[[6, 3]])) if is_hollow else ball, page.kit.line_width)
     _scatter_words(page, region, 4)
+
+
+def energy_profile(page: Composer, region: Box) -> None:
+    x = np.arange(region.x0 + 2 * page.bond, region.x1, page.bonds(3, 5))
+    half, width, is_dashed = page.bonds(0.5, 1.1), page.bonds(0.08, 0.2), page.chance(0.6)
+    for _ in range(page.rng.randint(1, 2)):
+        y = _noise(page).uniform(region.y0, region.y1, len(x))
+        levels = np.stack((np.stack((x - half, y), 1), np.stack((x + half, y), 1)), 1)
+        for level, following in pairwise(levels):
+            page.sheet.stroke(level, width)
+            page.block([page.kit.text(phrases.number)], level.mean(axis=0) + np.array((0, 7)), (0, 1))
+            page.block([page.kit.text(phrases.identifier)], level.mean(axis=0) - (0, 7), (0, -1), Mark.IDENTIFIER)
+            slope = np.array((level[1], following[0]))
+            page.sheet.stroke(dashes(slope, page.bond / 6) if is_dashed else slope, page.kit.line_width)
 
 
 def photograph(page: Composer, region: Box) -> None:

@@ -36,7 +36,7 @@ class Kit:
         self.bond = BOND * FINENESS * math.exp(rng.gauss(0, 0.14) if rng.random() < 0.9 else rng.uniform(-0.7, 0.8))
         style = random_style(rng, self.bond)
         family = lettering.random_family(rng)
-        size = max(round(self.bond * rng.triangular(0.45, 0.95, 0.7)), 7)
+        size = max(round(self.bond * rng.triangular(0.38, 0.95, 0.7)), 7)
         face = rng.choices(family, (85, 14, 1))[0]
         self._style = replace(style, pen=replace(style.pen, face=face, size=size))
         self.text_size = max(round(size * rng.choice((1, 1, rng.uniform(0.8, 1.2)))), 7)
@@ -44,7 +44,7 @@ class Kit:
         self._body_pen = lettering.random_pen(rng, round(size * rng.uniform(0.9, 1.6)), lettering.random_family(rng)[0])
         self.line_width = max(style.line * rng.uniform(0.9, 1.3), 0.9)
         self.pen = Pen.random(rng, self.bond, self.line_width)
-        self.plus = self._line("+", replace(rng.choice(self._pens[:2]), size=round(size * rng.uniform(0.9, 1.7))))
+        self.plus = self._line("+", replace(rng.choice(self._pens[:2]), size=round(size * rng.uniform(0.8, 1.7))))
         self._molecules = [self._draw_molecule(atoms) for atoms in (0, 0, 10, 10, 14, 14, 20, 20, 20, 30, 30, 45)]
         self._lines: dict[object, list[Sprite]] = defaultdict(list)
 

@@ -111,6 +111,12 @@ def _row(page: Composer, row: Box, is_gallery: bool, spacing: float) -> list[Box
             if page.chance(0.06):
                 page.rule((x, y), 1)
             x += page.bonds(0.1, 1) * spacing
+        elif page.chance(0.04) and not starts_with_arrow:
+            bars = [
+                ((x, y + level), (x + 0.9 * page.bond, y + level)) for level in page.bonds(0.1, 0.2) * np.arange(-1, 2)
+            ]
+            page.sheet.stroke(np.array(bars), page.kit.pen.width)  # "is the same as"
+            x += page.bonds(1.3, 2)
         elif page.chance(0.3):
             page.place(page.kit.plus, Mark.PLUS, (x, y), (1, 0))
             x += page.kit.plus.width + page.bonds(0.45, 1.3) * spacing

@@ -85,14 +85,14 @@ def fork(page: Composer, stem: Box, branches: Sequence[Box]) -> bool:
     root = _edge(stem, onward, page.bonds(0.3, 0.9))
     tips = [_edge(branch, -onward, page.bonds(0.3, 0.9)) for branch in branches]
     room = min((tip - root) @ onward for tip in tips)
-    joint = root + onward * room * page.rng.uniform(0.25, 0.7)
+    joint = root + onward * room * page.rng.uniform(0.15, 0.65)
     style = page.rng.choice(("square", "square", "square", "slanted", "round"))
     limbs = []
     for tip in tips:
         knee = tip - onward * ((tip - joint) @ onward)
         ways = {"square": np.array((joint, knee, tip)), "slanted": np.array((joint, tip))}
         limbs.append(ways.get(style, curve(joint, joint + onward * ((tip - joint) @ onward) * 0.7, tip)))
-    if room < 1.8 * page.bond or not all(is_clear(page, np.concatenate(([root], limb))) for limb in limbs):
+    if room < 1.2 * page.bond or not all(is_clear(page, np.concatenate(([root], limb))) for limb in limbs):
         return False
     splits = page.chance(0.55)
     way = 1 if splits else -1

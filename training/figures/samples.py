@@ -21,11 +21,12 @@ from rxnlens.training.figures.sheet import FINENESS, NO_FLOW, STEP, Sheet
 Filler = Callable[[Composer, Box], None]
 _SCHEMES: dict[Filler, float] = {layouts.rows: 40, layouts.tree: 24, layouts.cycle: 16, layouts.crowd: 14}
 _CLUTTER: dict[Filler, float] = {
-    clutter.prose: 20,
-    clutter.table: 24,
+    clutter.prose: 15,
+    clutter.table: 20,
     clutter.plot: 17,
-    clutter.machine: 14,
-    clutter.model: 9,
+    clutter.machine: 18,
+    clutter.model: 14,
+    clutter.energy_profile: 5,
     clutter.flow_chart: 5,
     clutter.photograph: 5,
 }
