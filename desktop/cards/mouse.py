@@ -15,7 +15,7 @@ from rxnlens.desktop.state.session import Session
 from rxnlens.engine.document import Status
 
 _VERDICTS = {Part.ACCEPT: Status.ACCEPTED, Part.REJECT: Status.REJECTED}
-_TIPS = {Part.ACCEPT: "Accept (A)", Part.REJECT: "Reject (X)"}
+_TIPS = {Part.ACCEPT: "Accept (A)", Part.REJECT: "Reject (X)", Part.DELETE: "Delete this variant and its boxes"}
 
 
 @dataclass
@@ -61,6 +61,8 @@ class ReactionList(CardList):
             status = _VERDICTS[spot.part]
             is_undone = row.entry.reaction.status is status
             self.session.review.set_status([row.entry.ref], Status.UNREVIEWED if is_undone else status)
+        elif isinstance(row, VariantRow) and spot and spot.part is Part.DELETE:
+            self.session.corrections.delete_variant(row.entry.ref, row.index)
         elif isinstance(row, Card) and spot and spot.part is Part.FOLD:
             self.fold(row.entry)
         elif isinstance(row, Card) and (is_shifted or event.modifiers() & Qt.KeyboardModifier.ControlModifier):
@@ -73,7 +75,7 @@ class ReactionList(CardList):
         grip, point = self._grip, event.position()
         if grip is None:
             spot = self.under(point)[1]
-            self._light(spot if spot and (spot.item or spot.finding or spot.part in (*_VERDICTS, Part.FOLD)) else None)
+            self._light(spot if spot and (spot.item or spot.finding or spot.part in (*_TIPS, Part.FOLD)) else None)
             return
         grip.now = point
         if not grip.picture and (point - grip.start).manhattanLength() >= QApplication.startDragDistance():

@@ -51,7 +51,7 @@ class RowPainter:
             if isinstance(row, Card):
                 self._header(row.entry, QRectF(place.left() + 12, place.top() + 2, place.width() - 76, rows.HEADER - 3))
             elif isinstance(row, VariantRow):
-                self._variant(row, QRectF(place.left() + 10, place.top() + 3, place.width() - 20, rows.LINE))
+                self._variant(row, QRectF(place.left() + 10, place.top() + 3, place.width() - 42, rows.LINE))
         elif spot.part in (Part.COMPOUND, Part.TEXT):
             if is_chosen and spot.role:
                 rounded(painter, place, self.look.chosen, None, 5)
@@ -64,6 +64,8 @@ class RowPainter:
             paint_arrow(painter, [(place.left(), y), (place.right(), y)], QColor(self.look.faint), 1.7)
             if isinstance(row, Card) and row.entry.reaction.failed:
                 paint_icon(painter, "reject", self.look.error, QRectF(place.center().x() - 12, y - 10, 20, 20))
+        elif spot.part is Part.DELETE:
+            paint_icon(painter, "delete", self.look.faint, place.adjusted(4, 3, -4, -3))
         elif isinstance(row, Card):
             self._control(row, spot)
 

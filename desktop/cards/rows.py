@@ -39,7 +39,7 @@ class Card:
 class VariantRow:
     entry: Entry
     index: int
-    height: int = 88
+    height: int = 102
 
     @property
     def key(self) -> object:

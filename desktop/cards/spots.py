@@ -25,6 +25,7 @@ class Part(Enum):
     ACCEPT = auto()
     REJECT = auto()
     FOLD = auto()
+    DELETE = auto()
 
 
 @dataclass(frozen=True)
@@ -100,6 +101,7 @@ def _scheme(row: Card, place: QRectF) -> Iterator[Spot]:
 def _variant(row: VariantRow, frame: QRectF) -> Iterator[Spot]:
     variant = row.entry.reaction.variants[row.index]
     yield Spot(Part.FRAME, frame)
+    yield Spot(Part.DELETE, QRectF(frame.right() - 28, frame.top() + 2, 22, 20))
     structures = (*variant.reactants, *variant.products)
     weights = [max(len(structure.smiles), 4) ** 0.5 for structure in structures]
     for index, cell in enumerate(_cells(frame.adjusted(6, 22, -6, -2), weights, 22)):

@@ -25,7 +25,7 @@ from rxnlens.engine.errors import RxnlensError
 from rxnlens.engine.geometry import Box
 
 RUNNERS_UP = 3
-READING = "Read: click an atom and type, or click a bond"
+READING = "Read: click an atom or bond to fix it"
 
 
 class Inspector(QWidget):
@@ -88,6 +88,7 @@ class Inspector(QWidget):
             structure = structures.typed(text)
         except RxnlensError as error:
             self.verdict.say(f"Not changed: {error}", "error")
+            self.desk.said.emit(f"The structure was not changed: {error}.")  # the inspector may be moving on
             return
         self.smiles.settle()
         self._set_structure("Replace Structure", structure)

@@ -14,6 +14,7 @@ from rxnlens.engine.document import Structure
 from rxnlens.engine.errors import RxnlensError
 
 MOST_KEPT = 400
+MARGIN = 4  # pixels
 BUDGET = 0.015  # seconds of drawing in one turn of the event loop; the rest waits for the next
 LONGEST_BOND = 24  # pixels to RDKit's unit, of which a bond has 1.5
 
@@ -69,7 +70,9 @@ def _pixmap(structure: Structure, width: int, height: int, ratio: float, *, expa
     pixmap = QPixmap(max(round(width * ratio), 1), max(round(height * ratio), 1))
     pixmap.fill(Qt.GlobalColor.transparent)
     pixmap.setDevicePixelRatio(ratio)
-    place = QRectF(0, 0, width, height)
+    # RDKit lets labels that it has kept from shrinking hang over the edge.
+    width, height = max(width - 2 * MARGIN, 10), max(height - MARGIN, 10)
+    place = QRectF(MARGIN, MARGIN / 2, width, height)
     with QPainter(pixmap) as painter:
         try:
             QSvgRenderer(_svg(structure, width, height, expanded=expanded).encode()).render(painter, place)
@@ -86,7 +89,7 @@ def _svg(structure: Structure, width: int, height: int, *, expanded: bool) -> st
     from rxnlens.engine.chemistry.build import molecule_of
 
     molecule = molecule_of(structure)
-    drawer = rdMolDraw2D.MolDraw2DSVG(max(width, 10), max(height, 10))
+    drawer = rdMolDraw2D.MolDraw2DSVG(width, height)
     options = drawer.drawOptions()
     ink = QColor(theme.current().text).getRgbF()[:3]  # type: ignore[index]
     if theme.current().is_dark:
@@ -97,7 +100,7 @@ def _svg(structure: Structure, width: int, height: int, *, expanded: bool) -> st
     options.bondLineWidth = 1.15
     options.minFontSize = 8
     options.baseFontSize = 0.75
-    options.padding = 0.03
+    options.padding = 0.01
     options.singleColourBonds = options.singleColourWedgeBonds = True
     options.addStereoAnnotation = expanded
     if not expanded and "SUP" in structure.molblock:

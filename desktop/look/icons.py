@@ -27,6 +27,7 @@ _PATHS = {
     "fit": "M3 5v14M21 5v14M7 12h10M9.5 9.5L7 12l2.5 2.5M14.5 9.5L17 12l-2.5 2.5",
     "accept": "M5 12.5l5 5L19 7",
     "reject": "M6.5 6.5l11 11M17.5 6.5l-11 11",
+    "delete": "M4 6.5h16M9 6.5v-3h6v3M6.5 6.5l1 14h9l1-14",
     "open_list": "M7 10l5 5l5-5",
     "closed_list": "M10 7l5 5l-5 5",
     "finding": "M12 4L21.5 20h-19zM12 10.5v4M12 17.2v.1",

@@ -12,6 +12,7 @@ from rxnlens.engine.geometry import Box
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
+BADGE = 13  # pixels high
 STRETCH = None  # in `row` and `column`
 
 
@@ -136,7 +137,7 @@ def write_wrapped(painter: QPainter, place: QRectF, text: str, colour: QColor | 
 def badge(painter: QPainter, corner: QPointF, text: str, fill: QColor | str, ink: QColor | str) -> QRectF:
     """A small filled label whose top left is at `corner`."""
     metrics = painter.fontMetrics()
-    place = QRectF(corner.x(), corner.y(), max(metrics.horizontalAdvance(text) + 7, 14), 14)
+    place = QRectF(corner.x(), corner.y(), max(metrics.horizontalAdvance(text) + 7, BADGE), BADGE)
     rounded(painter, place, fill, None, 3)
     write(painter, place, text, ink, CENTRE)
     return place

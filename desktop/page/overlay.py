@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
 from rxnlens.desktop.look.theme import ARROW, PAPER, UNSURE, tint
-from rxnlens.desktop.look.widgets import badge, disc, pen, rect_of, rounded, sized
+from rxnlens.desktop.look.widgets import BADGE, badge, disc, pen, rect_of, rounded, sized
 from rxnlens.desktop.page.layout import Sheet
 from rxnlens.engine.document import SURE, Figure, Item, Kind, Reaction, Role, Status
 from rxnlens.engine.editing.findings import check_item
@@ -14,12 +14,14 @@ from rxnlens.engine.editing.reactions import reaction_of, role_in
 from rxnlens.engine.editing.selection import Selection
 from rxnlens.engine.geometry import Box, Point
 
+ROOM_FOR_ROLE = 96  # pixels
+
 
 def paint_figure(painter: QPainter, sheet: Sheet, figure: Figure, selection: Selection, hovered: int | None) -> None:
     """`selection` is empty unless it is in this figure."""
     current = reaction_of(figure, selection.reaction.id) if selection.reaction else None
     roles = _usual_roles(figure)
-    painter.setFont(sized(painter.font(), 10, bold=True))
+    painter.setFont(sized(painter.font(), 9, bold=True))
     row = current.variants[selection.variant].box if current and selection.variant is not None else None
     if row:
         rounded(painter, rect_of(sheet.shown(row).grown(5)), tint(PAPER.accent, 0.1), pen(PAPER.accent, 1.5))
@@ -35,7 +37,7 @@ def paint_figure(painter: QPainter, sheet: Sheet, figure: Figure, selection: Sel
         painter.setOpacity(1.0 if role or is_chosen or item.id == hovered or not current else 0.4)
         _paint_item(painter, sheet, item, role or roles.get(item.id), bool(role), is_chosen or item.id == hovered)
         if is_chosen:
-            _paint_handles(painter, sheet.shown(item.box).grown(1))
+            _paint_handles(painter, sheet.shown(item.box).grown(2))
     painter.setOpacity(1.0)
 
 
@@ -72,22 +74,24 @@ def _usual_roles(figure: Figure) -> dict[int, Role]:
 
 def _paint_item(painter: QPainter, sheet: Sheet, item: Item, role: Role | None, is_member: bool, is_lit: bool) -> None:
     colour = PAPER.role(role)
-    box = sheet.shown(item.box).grown(1)
+    box = sheet.shown(item.box).grown(2)
     style = Qt.PenStyle.DashLine if item.unread else Qt.PenStyle.SolidLine
     fill = tint(colour, 0.1 if is_lit else 0.05 if is_member else 0)
-    is_plain = role is None and item.kind is not Kind.MOLECULE and not is_lit
-    edge = pen(tint(colour, 0.55 if is_plain else 1), 1.8 if is_lit or is_member else 1, style)
-    rounded(painter, rect_of(box), fill, edge, 3)
-    if item.kind is Kind.MOLECULE and item.structure and item.structure.drawing and not item.corrected:
-        for atom in item.structure.drawing.atoms:
-            if atom.confidence < SURE and (is_member or is_lit):
-                disc(painter, QPointF(*sheet.shown_point((atom.x, atom.y))), 6, tint(UNSURE, 0.4))
-    if is_plain:  # a number on every scrap of text would bury the page
-        return
     is_molecule = item.kind is Kind.MOLECULE
-    text = f"{item.id} {role.name.lower()}" if role and is_member and is_molecule else str(item.id)
-    width = painter.fontMetrics().horizontalAdvance(text) + 7
-    corner = QPointF(box.x0, box.y0 - 13) if is_molecule else QPointF(box.x0 - max(width, 14), box.y0)
+    is_plain = role is None and not is_molecule and not is_lit
+    edge = pen(tint(colour, 0.3 if is_plain else 1), 1.6 if is_lit or is_member else 1, style)
+    rounded(painter, rect_of(box), fill, edge, 3)
+    if is_molecule and item.structure and item.structure.drawing and (is_member or is_lit):
+        for atom in item.structure.drawing.atoms:
+            if atom.confidence < SURE:
+                disc(painter, QPointF(*sheet.shown_point((atom.x, atom.y))), 6, tint(UNSURE, 0.4))
+    # Numbers keep their size at any zoom, so on small print they would bury what they mark.
+    if not (is_molecule or is_lit or (is_member and box.height >= BADGE + 4)):
+        return
+    has_room = role and is_member and is_molecule and box.width >= ROOM_FOR_ROLE
+    text = f"{item.id} {role.name.lower()}" if role and has_room else str(item.id)
+    width = max(painter.fontMetrics().horizontalAdvance(text) + 7, BADGE)
+    corner = QPointF(box.x0, box.y0 - BADGE + 1) if is_molecule else QPointF(box.x0 - width, box.y0)
     place = badge(painter, corner, text, colour, "white")
     if is_molecule and not item.unread and next(check_item(item), None):
         badge(painter, place.topRight() + QPointF(1, 0), "?", UNSURE, PAPER.text)

@@ -52,18 +52,24 @@ class PageScroller(QAbstractScrollArea):
 
     def fit_width(self) -> None:
         self._fits = True
-        self._zoom_to(self._fitted(), (self.view.centre[0], 0))
+        self._zoom_to(self.fitted_zoom(), (self.view.centre[0], 0))
 
-    def show_box(self, page: int, box: Box, *, zoom: bool = False) -> None:
-        """Centres the box unless it is in view already. With `zoom` it fills the view."""
-        if zoom:
-            room = self.view.grown(-24)
-            self.zoom_by(min(room.width / box.width, room.height / box.height, 4) / self.pages.zoom)
+    def zoom_for(self, box: Box, most: float) -> None:
+        """Makes the box large but whole. A zoom that is nearly right stays, since a restless page is tiring."""
+        room = self.view.grown(-24)
+        wanted = max(
+            min(room.width / max(box.width, 1), room.height / max(box.height, 1), most), self.fitted_zoom() / 1.5
+        )
+        if not 0.75 * wanted <= self.pages.zoom <= 1.05 * wanted:
+            self.zoom_by(wanted / self.pages.zoom)
+
+    def show_box(self, page: int, box: Box) -> None:
+        """Centres the box unless it is in view already."""
         shown = self.sheet(page).shown(box).grown(18)
         self._is_placing = True
-        if zoom or shown.x0 < 0 or shown.x1 > self.view.x1:
+        if shown.x0 < 0 or shown.x1 > self.view.x1:
             self.scroll_by(shown.centre[0] - self.view.centre[0], 0)
-        if zoom or shown.y0 < 0 or shown.y1 > self.view.y1:
+        if shown.y0 < 0 or shown.y1 > self.view.y1:
             self.scroll_by(0, shown.centre[1] - self.view.centre[1])
         self._is_placing = False
         self.desk.view(PageRef(self.paper, page))
@@ -92,7 +98,7 @@ class PageScroller(QAbstractScrollArea):
         self.session.pictures.want(PAGE, [tile for sheet in coming for tile in self._tiles(sheet, ahead)])
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._zoom_to(self._fitted() if self._fits else self.pages.zoom, (self.view.centre[0], 0))
+        self._zoom_to(self.fitted_zoom() if self._fits else self.pages.zoom, (self.view.centre[0], 0))
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         if self.pages.sizes and not self._is_placing:
@@ -132,7 +138,7 @@ class PageScroller(QAbstractScrollArea):
         scale = sheet.zoom * self.devicePixelRatioF()
         return [Tile(PageRef(self.paper, sheet.page), scale, box) for box in sheet.tiles(view, scale)]
 
-    def _fitted(self) -> float:
+    def fitted_zoom(self) -> float:
         sizes = self.pages.sizes or ((1, 1),)
         widest = max(width for width, _ in sizes)
         zoom = min((self.view.width - 2 * GAP - 1) / widest, MOST_FITTED)

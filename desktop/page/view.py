@@ -10,10 +10,13 @@ from rxnlens.desktop.page.layout import Sheet
 from rxnlens.desktop.page.overlay import paint_figure, paint_outline
 from rxnlens.desktop.page.scroller import PageScroller, point_of
 from rxnlens.desktop.state.session import Session
+from rxnlens.engine.document import Figure
 from rxnlens.engine.editing.refs import FigureRef, PageRef
 from rxnlens.engine.editing.selection import Selection
+from rxnlens.engine.editing.sketching import bond_length
 from rxnlens.engine.geometry import Box, Point
 
+EASY_BOND = 22  # pixels: a drawing of this size is read at a glance
 EXTEND = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
 _RESIZE_CURSORS = {
     ("x0",): Qt.CursorShape.SizeHorCursor,
@@ -73,7 +76,12 @@ class PageView(PageScroller):
         whole = [item.box for item in entry.items] if entry else []
         if entry and selection.variant is not None and (row := entry.reaction.variants[selection.variant].box):
             whole = [row]
-        self.show_box(figure.page, Box.around(whole + picked or [figure.box]), zoom=zoom)
+        box = Box.around(whole + picked or [figure.box])
+        bond = _bond_length(figure)
+        is_small_print = bond * self.fitted_zoom() < 0.7 * EASY_BOND
+        if zoom or (is_small_print and self.session.preferences.flag("zoom_follows", True)):
+            self.zoom_for(box, (2 if zoom else 1) * EASY_BOND / bond)
+        self.show_box(figure.page, box)
         if picked:
             self.show_box(figure.page, Box.around(picked))
 
@@ -154,3 +162,8 @@ class PageView(PageScroller):
         if hovered != self._hovered:
             self._hovered = hovered
             self.refresh()
+
+
+def _bond_length(figure: Figure) -> float:
+    drawings = (item.structure.drawing for item in figure.items if item.structure and item.structure.drawing)
+    return next((bond_length(drawing, 1) for drawing in drawings if drawing.bonds), 10.0)

@@ -131,7 +131,7 @@ def _review(window: "Window") -> dict[str, Command]:
         return Command(text, partial(review.judge, status), key, lambda: desk.selection.reactions)
 
     return {
-        "next": Command("Next to Review", review.step, "N; Space", lambda: desk.page),
+        "next": Command("Next to Review", review.step, "N", lambda: desk.page),
         "previous": Command("Previous to Review", partial(review.step, backwards=True), "Shift+N", lambda: desk.page),
         "accept": verdict("Accept", Status.ACCEPTED, "A"),
         "reject": verdict("Reject", Status.REJECTED, "X"),
@@ -150,6 +150,7 @@ def _review(window: "Window") -> dict[str, Command]:
 
 def _view(window: "Window") -> dict[str, Command]:
     desk, pages, strip, overlay = window.session.desk, window.pages, window.thumbnails, window.inspector.overlay
+    preferences = window.session.preferences
 
     def has_paper() -> object:
         return desk.page
@@ -163,6 +164,12 @@ def _view(window: "Window") -> dict[str, Command]:
         "fit": Command("Fit the Page", pages.fit_width, "Ctrl+0", has_paper, "fit"),
         "zoom_selection": Command(
             "Zoom to Selection", partial(pages.show_selection, zoom=True), "Z", lambda: desk.figure
+        ),
+        "zoom_follows": switch(
+            "Zoom to Each Reaction",
+            "",
+            partial(preferences.flag, "zoom_follows", True),
+            partial(preferences.set, "zoom_follows"),
         ),
         "boxes": switch("Show Boxes", "B", lambda: pages.shows_boxes, pages.show_boxes),
         "overlay": switch("Lay the Reading over the Print", "O", overlay.isChecked, overlay.setChecked),

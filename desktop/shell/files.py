@@ -11,7 +11,8 @@ from rxnlens.desktop.dialogs import base
 from rxnlens.desktop.dialogs.snip import Snipper
 from rxnlens.desktop.state.library import name_of
 from rxnlens.desktop.state.session import Session
-from rxnlens.engine.document import Kind
+from rxnlens.engine.document import Document, Kind
+from rxnlens.engine.editing.readings import is_settled
 from rxnlens.engine.errors import RxnlensError
 from rxnlens.export.project import SUFFIX
 
@@ -116,9 +117,9 @@ class Files(QObject):
 
     def may_leave(self) -> bool:
         """Whether the work is saved, or is worth nothing, or the user lets it go."""
-        papers, workspace = self._desk.workspace.papers.values(), self._desk.workspace
-        is_worthless = not workspace.undo_name and all(paper.source == str(SAMPLE) for paper in papers)
-        if not papers or is_worthless or self._session.store.is_safe():
+        is_worthless = all(map(_is_untouched_sample, self._desk.workspace.papers.values()))
+        # A recovered project has no papers in the workspace until they are opened.
+        if (is_worthless and not self._session.library.is_unpacking) or self._session.store.is_safe():
             return True
         answer = base.ask_to_save(self._window)
         return answer == base.DISCARD or (answer == base.SAVE and self.save_as())
@@ -126,3 +127,10 @@ class Files(QObject):
 
 def local_paths(content: QMimeData) -> list[Path]:
     return [Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()]
+
+
+def _is_untouched_sample(document: Document) -> bool:
+    return document.source == str(SAMPLE) and not any(
+        any(map(is_settled, figure.reactions)) or any(item.corrected or item.placed for item in figure.items)
+        for figure in document.figures
+    )

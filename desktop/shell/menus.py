@@ -24,7 +24,7 @@ _MENUS = {
     "&Reaction": "reactant condition product no_role | add_reaction split_reaction merge_reactions reverse failed"
     " delete_reaction | find_reactions",
     "Re&view": "next previous finding | accept reject unreview accept_sure | in_order | stop resume",
-    "Vie&w": "zoom_in zoom_out fit zoom_selection | boxes overlay thumbnails",
+    "Vie&w": "zoom_in zoom_out fit zoom_selection zoom_follows | boxes overlay thumbnails",
     "&Help": "shortcuts about",
 }
 _TOOLBAR = "open paste snip | undo redo | select molecule text identifier split | zoom_out zoom_in fit"

@@ -28,6 +28,11 @@ class Outlets(QObject):
         self._dragged = tempfile.TemporaryDirectory(prefix="rxnlens-", ignore_cleanup_errors=True)
 
     def export(self) -> None:
+        if self._session.library.opening:
+            self._desk.said.emit(
+                "Papers are still being opened, and the export would lack them. Try again in a moment."
+            )
+            return
         dialog = ExportDialog(self._window, self._desk, self._session.preferences)
         if not dialog.run():
             return

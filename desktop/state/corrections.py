@@ -23,11 +23,18 @@ class Corrections:
         self._travel("Redid", self._desk.workspace.redo_name, self._desk.workspace.redo)
 
     def delete(self) -> None:
-        """The selected boxes or, if there are none, the selected reactions."""
-        if items := self._desk.selection.items:
+        """The selected boxes; if there are none, the variant; and failing that, the reactions."""
+        selection = self._desk.selection
+        if not selection.items and selection.reaction and selection.variant is not None:
+            self.delete_variant(selection.reaction, selection.variant)
+        elif items := selection.items:
             self._desk.edit("Delete Box", lambda figure: boxes.delete_boxes(figure, items))
         else:
             self.delete_reactions()
+
+    def delete_variant(self, ref: ReactionRef, index: int) -> None:
+        self._desk.edit("Delete Variant", lambda figure: reactions.delete_variant(figure, ref.id, index), ref.figure)
+        self._desk.select(Selection(ref.figure, (ref,)))
 
     def merge_boxes(self) -> None:
         items = self._desk.selection.items

@@ -1,5 +1,6 @@
 """Opening files and projects, one after another, without holding up the window."""
 
+import os
 import tempfile
 import time
 from collections import deque
@@ -65,6 +66,11 @@ class Library(QObject):
     @property
     def opening(self) -> str:
         return self._current.name if self._current else ""
+
+    @property
+    def is_unpacking(self) -> bool:
+        """Whether some of the project's own papers are not in the workspace yet."""
+        return any(request and request.stored for request in (self._current, *self._waiting))
 
     def open_files(self, paths: list[Path]) -> None:
         def found(files: list[Path]) -> None:
@@ -175,9 +181,8 @@ class Library(QObject):
             return
         self._desk.failed.emit(explain(request.name, error))
         if request.stored:
-            self._show(
-                request, (request.stored, Paper(File(Path(request.name)), (A4,) * request.stored.page_count, False))
-            )
+            copy = File(Path(error.source if isinstance(error, LockedError) else os.devnull))
+            self._show(request, (request.stored, Paper(copy, (A4,) * request.stored.page_count, False)))
         else:
             self._next()
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from rxnlens.engine.document import Figure, Kind, Reaction, Role, Status
-from rxnlens.engine.editing.boxes import renamed, with_roles
+from rxnlens.engine.editing.boxes import delete_boxes, ids_of, renamed, with_roles
 from rxnlens.engine.errors import RxnlensError
 
 
@@ -96,6 +96,24 @@ def delete_reactions(figure: Figure, reaction_ids: Collection[int]) -> Figure:
     return replace(
         figure, reactions=tuple(reaction for reaction in figure.reactions if reaction.id not in reaction_ids)
     )
+
+
+def delete_variant(figure: Figure, reaction_id: int, index: int) -> Figure:
+    """A variant is worked out from its boxes, so it is they that go."""
+    reaction = reaction_of(figure, reaction_id)
+    row, others = reaction.variants[index].box, reaction.variants[:index] + reaction.variants[index + 1 :]
+    used = {item_id for each in figure.reactions for item_id in ids_of(each)}
+    own = [
+        item.id
+        for item in figure.items
+        if row
+        and item.id not in used
+        and row.shared_area(item.box) > 0.8 * item.box.area
+        and not any(other.box and other.box.shared_area(item.box) > 0.3 * item.box.area for other in others)
+    ]
+    if not own:
+        raise RxnlensError("This variant shares its text with others. To remove it, edit that text.")
+    return delete_boxes(with_reaction(figure, replace(reaction, variants=others)), own)
 
 
 def set_status(figure: Figure, reaction_id: int, status: Status) -> Figure:

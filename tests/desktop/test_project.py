@@ -82,3 +82,13 @@ def test_a_failed_save_is_told_once_and_made_up_for(user, monkeypatch):
     assert len(user.window.banner.messages) == 1 and "the disk is full" in user.window.banner.messages[0]
     user.press("A")
     assert {each.status for figure in stored(user)[0].figures for each in figure.reactions} == {Status.ACCEPTED}
+
+
+def test_closing_while_recovered_work_is_still_opening_asks_first(user):
+    path = user.window.session.store.project.path
+    user.window.session.library.close_project(discard=False)
+    answers = []
+    user.will_answer(lambda dialog: answers.append("asked") or "Cancel")
+    user.window.session.library.open_project(path, user.window.close, discard=True)
+    user.wait(lambda: answers)
+    assert path.exists() and user.window.isVisible()

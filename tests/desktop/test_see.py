@@ -95,3 +95,14 @@ def test_conditions_are_shown_as_they_were_understood(user):
     user.wait()
     facts = [fact[:2] for fact in user.inspector.understood.facts]
     assert facts == [("Zzq(OAc)2", "no structure known"), ("THF", "solvent"), ("2 h", "time")]
+
+
+def test_the_queue_zooms_to_small_print(user):
+    user.window.resize(1000, 738)
+    user.wait()
+    before = user.window.pages.pages.zoom
+    user.press("N")
+    user.wait()
+    assert user.window.pages.pages.zoom > 1.3 * before
+    for viewport, point in (user.on_box(3), user.on_box(5)):
+        assert viewport.rect().contains(point)

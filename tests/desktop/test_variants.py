@@ -52,3 +52,8 @@ def test_variants_follow_the_generic_scheme_and_fold_away(user):
     assert products(user) == ["CC=S", "S=Cc1ccccc1"]
     user.click(user.on_row(0, Part.FOLD))
     assert products(user) == []
+
+
+def test_a_variant_is_deleted(user):
+    user.click(user.on_row(1, Part.DELETE))
+    assert products(user) == ["O=Cc1ccccc1"]
