@@ -3,8 +3,8 @@
     python benchmarks/meaning.py conditions LABELS.json
     python benchmarks/meaning.py tables LABELS.json FOLDER_OF_PAPERS
 
-LABELS.json has `conditions`, each a `text` and its `fields` as `facts` below spells them, and `tables`, each a `file`, a
-`page` and `rows` with a `label` and any of `yield`, `ee`, `dr`, `failed` and `product`.
+LABELS.json has `conditions`, each a `text` and its `fields` as `facts` below spells them, and `tables`, each a `file`,
+a `page` and `rows` with a `label` and any of `yield`, `ee`, `dr`, `failed` and `product`.
 """
 
 import json

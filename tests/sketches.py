@@ -1,5 +1,7 @@
 """Figures put together by hand, for the tests of what they mean."""
 
+from dataclasses import replace
+
 from rdkit import Chem
 
 from rxnlens.engine.chemistry.build import (
@@ -16,6 +18,11 @@ from rxnlens.engine.meaning.interpret import interpret
 
 def generic(text):
     """A SMILES with names in braces: `{R1}C(=O)O`. `{~R}` is a group whose bond ends inside its ring."""
+    if "<n>" in text:  # brackets with an n around the carbon before it
+        structure = generic(text.replace("C<n>", "{CH2}"))
+        at = [atom.label for atom in structure.drawing.atoms].index("CH2")
+        bonds = [replace(b, bracket="n") if at in (b.begin, b.end) else b for b in structure.drawing.bonds]
+        return structure_from_drawing(Drawing(structure.drawing.atoms, tuple(bonds)))
     pieces = text.replace("}", "{").split("{")
     names = pieces[1::2]
     mol = Chem.MolFromSmiles("*".join(pieces[::2]))

@@ -51,9 +51,11 @@ def structure_from_drawing(drawing: Drawing) -> Structure:
     except (ValueError, RuntimeError) as error:
         culprit = error.cause.GetAtomIdx() if isinstance(error, Chem.AtomSanitizeException) else 0
         graph.note(culprit, "No molecule can have the bonds and charges read here.")
+    # The copies of a repeated part have no place in the drawing.
+    problems = [each if (each.atom or 0) < len(drawing.atoms) else Problem(each.message) for each in graph.problems]
     confidence = math.prod(part.confidence for parts in (drawing.atoms, drawing.bonds) for part in parts)
     return replace(
-        structure, confidence=confidence if structure.smiles else 0.0, drawing=drawing, problems=tuple(graph.problems)
+        structure, confidence=confidence if structure.smiles else 0.0, drawing=drawing, problems=tuple(problems)
     )
 
 
@@ -158,7 +160,7 @@ def drawing_from_molecule(mol: Chem.Mol, bond_length: float = 25.0) -> Drawing:
     Chem.WedgeMolBonds(mol, mol.GetConformer())
     points = mol.GetConformer().GetPositions()[:, :2] * (1, -1)
     lengths = [np.linalg.norm(points[b.GetBeginAtomIdx()] - points[b.GetEndAtomIdx()]) for b in mol.GetBonds()]
-    points = (points - points.min(axis=0)) * bond_length / (float(np.median(lengths or [1.5])) or 1.5)
+    points = (points - points.min(axis=0)) * bond_length / (float(np.median(lengths) if lengths else 1.5) or 1.5)
     atoms = [
         Atom(float(x), float(y), _label(atom), atom.GetFormalCharge())
         for atom, (x, y) in zip(mol.GetAtoms(), points, strict=True)

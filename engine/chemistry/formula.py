@@ -120,6 +120,8 @@ class _Search:
         self, head: Unit, before: _Run, after: _Run, incoming: int, previous: str, port: int, charge: int
     ) -> Iterator[_Step]:
         symbol = head.fragment.parts[0].symbol if head.role is Role.ATOM else ""
+        if previous in METALS and symbol in METALS:
+            return
         leaves = before.leaves + after.leaves
         cost = head.cost + before.cost + after.cost + _RARE_BONDS.get((previous, symbol), 0)
         is_last = after.to == self.end

@@ -28,7 +28,7 @@ def is_known(label: str, bonds: int, charge: int = 0) -> bool:
 
     `charge` is a sign drawn near it.
     """
-    ways = [(Port(bonds),) if bonds else ()]
+    ways: list[tuple[Port, ...]] = [(Port(bonds),) if bonds else ()]
     width = units.letters(label)
     ways += [(Port(left, 0.0), Port(bonds - left, width)) for left in range(1, min(bonds, 4))]
     if bonds >= 3:

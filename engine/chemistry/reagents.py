@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rdkit import Chem
 
 from rxnlens.engine.chemistry import lists
-from rxnlens.engine.chemistry.build import structure_from_drawing
+from rxnlens.engine.chemistry.build import molecule_of, structure_from_drawing
 from rxnlens.engine.chemistry.labels import is_known
 from rxnlens.engine.document import Structure
 from rxnlens.engine.drawing import Atom, Drawing
@@ -99,4 +99,5 @@ def formula_structure(text: str) -> Structure | None:
     if is_acronym or " " in text or not is_known(text, 0):
         return None
     structure = structure_from_drawing(Drawing((Atom(0.0, 0.0, text),)))
-    return structure if structure.smiles and not structure.problems else None
+    is_ion = Chem.GetFormalCharge(molecule_of(structure)) != 0
+    return structure if structure.smiles and not structure.problems and is_ion == text.endswith(("+", "-")) else None

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
+from itertools import pairwise
 
 from rxnlens.engine.chemistry import groups
 from rxnlens.engine.chemistry.aryls import aryls_at
@@ -153,7 +154,7 @@ def _repeated_atoms(text: str, start: int) -> Iterator[tuple[int, Unit]]:
     if match := re.compile(r"O[2-4]|S[2-4]|N2").match(text, start):
         symbol, times = match[0][0], int(match[0][1])
         nodes = [*range(start * _STEP, start * _STEP + times), match.end() * _STEP]
-        for node, to in zip(nodes, nodes[1:], strict=False):
+        for node, to in pairwise(nodes):
             place = letters(text[:start]) + 0.5
             yield node, Unit(Role.ATOM, to, single(Part(symbol)), place=place, port_cost=1.2 * (symbol == "O"))
             if symbol != "N":
@@ -254,7 +255,7 @@ def _bracket_units(inner: str, to: int, times: int) -> Iterator[Unit]:
     if link and len(link.fragment.parts) * times <= 1000:
         joiner = Joiner()
         ends = [joiner.add(link.fragment) for _ in range(times)]
-        joiner.links += [Link(left[1], right[0]) for left, right in zip(ends, ends[1:], strict=False)]
+        joiner.links += [Link(left[1], right[0]) for left, right in pairwise(ends)]
         yield Unit(Role.LINK, to, joiner.fragment([ends[0][0], ends[-1][1]]), cost=link.cost / 2)
 
 

@@ -9,7 +9,7 @@ from rxnlens.engine.meaning.conditions import Conditions
 
 
 @lru_cache(maxsize=8192)
-def _carbons(smiles: str) -> int:
+def carbons(smiles: str) -> int:
     with rdBase.BlockLogs():
         mol = Chem.MolFromSmiles(smiles, sanitize=False)
     return sum(atom.GetAtomicNum() == 6 for atom in mol.GetAtoms()) if mol else 0
@@ -24,8 +24,8 @@ def unexplained_carbon(product: str, inputs: Iterable[str], conditions: Iterable
     if not inputs or is_open or any("steps" in parsed.text for parsed in conditions):
         return ""
     # A solvent may be a reagent too, and a reagent may be taken twice.
-    counts = [_carbons(smiles) for smiles in sources]
-    wanted = _carbons(product)
+    counts = [carbons(smiles) for smiles in sources]
+    wanted = carbons(product)
     largest = max(counts[: len(inputs)])
     if wanted <= sum(counts) or any(
         (count and (wanted - largest) % count == 0) or (count < largest and wanted <= sum(counts) + count)

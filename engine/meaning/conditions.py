@@ -22,11 +22,13 @@ _CLAUSES = re.compile(
     r"|(?<!\S)(?:and|then|or|[Ii]n|[Ww]ith|[Aa]t|for|[Uu]nder|followed by)(?= |$)"
 )
 _ATMOSPHERE = re.compile(
-    r"(?<![\w(=/-])(?:(?:open (?:to )?)?(?P<air>[Aa]ir)|(?P<N2>N2|[Nn]itrogen)|(?P<Ar>Ar|[Aa]rgon)|(?P<O2>O2|[Oo]xygen))"
+    r"(?<![\w(=/-])(?:(?:open (?:to )?)?(?P<air>[Aa]ir)|(?P<N2>N2|[Nn]itrogen)"
+    r"|(?P<Ar>Ar|[Aa]rgon)|(?P<O2>O2|[Oo]xygen))"
     r"(?: atmosphere| atm\.?)?(?![\w=-]| ?=|\([A-Z])"
 )
 _LIGHT = re.compile(
-    rf"(?:\d+ ?x ?)?(?:{NUMBER} ?W )?(?:(?:[Bb]lue|[Gg]reen|[Ww]hite|[Pp]urple|[Vv]iolet|[Rr]ed|[Vv]isible|UV|Kessil)[ -])*"
+    rf"(?:\d+ ?x ?)?(?:{NUMBER} ?W )?"
+    r"(?:(?:[Bb]lue|[Gg]reen|[Ww]hite|[Pp]urple|[Vv]iolet|[Rr]ed|[Vv]isible|UV|Kessil)[ -])*"
     r"(?:LEDs?|CFL|(?:[Ss]un)?[Ll]ight|(?:Hg |Xe )?lamp|\bh[νvυ]\b|\bUV(?:-?[ABC])?\b|(?<![Ww]ave )(?<!MW )irradiat\w+)"
     r"|(?:λ(?:max)? ?[=>] ?)?(?:\d{3} ?- ?)?\d{3} ?nm\b"
 )

@@ -12,7 +12,7 @@ from rxnlens.engine.meaning.identifiers import series_of
 from rxnlens.engine.meaning.legends import Case
 from rxnlens.engine.meaning.reactions import MISFIT, Schemes, told, warned
 from rxnlens.engine.meaning.scheme import EXACT, filled_in, placeless
-from rxnlens.engine.meaning.templates import Template
+from rxnlens.engine.meaning.templates import Template, variables_of
 
 _FAILURES = re.compile(
     r"unsuc|fail|limitation|unreactive|incompatible|unsuitable|ineffective|unproductive|not (?:work|react|tolerated)",
@@ -45,7 +45,7 @@ def from_galleries(schemes: Schemes) -> Iterator[tuple[Reaction, Variant]]:
 
 
 def _cases(schemes: Schemes, item: Item) -> list[Case]:
-    if item.structure and set(item.structure.generic_names) - {"*"} and (legend := schemes.sheet.legend(item)):
+    if variables_of(item.structure) and (legend := schemes.sheet.legend(item)):
         return legend
     cases = schemes.sheet.cases.get(item.id, [])
     return [next((case for case in cases if case.outcome.is_stated), cases[0] if cases else Case())]
@@ -65,7 +65,7 @@ class _Entry:
         self.schemes, self.item, self.case = schemes, item, case
         self.compound = schemes.sheet.template(item)
         self.problems: list[str] = []
-        if self.compound and self.compound.names and (values := schemes.constants | case.values):
+        if self.compound and variables_of(item.structure) and (values := schemes.constants | case.values):
             structure, self.problems = filled_in(self.compound, values)
             self.compound = Template.of(structure)
         is_under = any(box.y0 < item.box.y1 and box.x0 < item.box.x1 + item.box.width for box in failure_headings)
@@ -73,7 +73,7 @@ class _Entry:
             self.case = replace(case, outcome=case.outcome._replace(failed=True))
         self.is_result = self.case.outcome.is_stated
         self.reactions = schemes.by_place(item.box)[:_NEAREST_REACTIONS]
-        self.generic = [reaction for reaction in self.reactions if schemes.of(reaction).names]
+        self.generic = [reaction for reaction in self.reactions if schemes.of(reaction).variables]
 
     def placed(self, has_substrates: bool) -> _Found | None:
         if self.compound and "*" in self.compound.names:
@@ -120,7 +120,9 @@ class _Entry:
         reaction = (self.generic or self.reactions)[0]
         variant = self.schemes.of(reaction).variant({})
         structure = placeless(self.compound.structure if self.compound else Structure())
-        if not self.generic and self.compound and not self.case.label[:1].isdecimal():
-            return _Found(EXACT, reaction, replace(variant, agents=(*variant.agents, structure)))
+        is_screen = not self.generic and not self.case.label[:1].isdecimal()
+        if self.compound and (is_screen or self._is_numbered_as(Role.CONDITION)):
+            agents = (*(agent for agent in variant.agents if not agent.generic_names), structure)
+            return _Found(EXACT, reaction, replace(variant, agents=agents))
         reactants = variant.reactants if any(each.generic_names for each in variant.reactants) else ()
         return _Found(EXACT, reaction, warned(replace(variant, reactants=reactants, products=(structure,)), [MISFIT]))

@@ -5,10 +5,13 @@ from collections import Counter
 from collections.abc import Iterable
 
 _PREFIX = r"(?:\((?:[\d,]*[RSEZ]\*?,?)+\) ?- ?|\([+±-]\) ?- ?|(?:rac|ent|epi|cis|trans|syn|anti|endo|exo|[EZ])-)"
-_CORE = r"\d{1,3}(?:[a-z]{1,3}|[A-Z])?(?:-\d*[a-zI]{1,2}\b)?|[A-Z]{1,3}-?\d{1,3}[a-z]?|[IVX]{1,5}[a-z]?|[A-Z]"
+_CORE = r"\d{1,3}(?:[a-z]{1,3}(?:-[A-Z]\w{1,3})?|[A-Z])?(?:-\d*[a-zI]{1,2}\b)?"
+_CORE += r"|[A-Z]{1,3}-?\d{1,3}[a-z]?|[IVX]{1,5}[a-z]?|[A-Z]"
 LABEL = rf"{_PREFIX}?(?:{_CORE})'*"
-_NOT_A_QUANTITY = r"(?!,\d[-,]| ?(?:%|°|=|[:/.] ?\d)| (?:h|d|min|m?mol|eq\w*|m?g|mL|M|nm|steps?|examples?|days?|K|W)\b)"
-_LEADING = re.compile(rf"\(?({LABEL})\)?(?:\[[a-z,]+\])?(?=$|[\s,:;(]|\.(?!\d)){_NOT_A_QUANTITY}")
+_NOT_A_QUANTITY = (
+    r"(?!,\d[-,]| ?(?:%|°|=|[:/.] ?\d+(?![\da-z]))| (?:h|d|min|m?mol|eq\w*|m?g|mL|M|nm|steps?|examples?|days?|K|W)\b)"
+)
+_LEADING = re.compile(rf"\(?({LABEL})\)?(?:\[[a-z,]+\])?(?=$|[\s,:;(]|/\d+[a-z]|\.(?!\d)){_NOT_A_QUANTITY}")
 _AFTER_NAME = re.compile(rf"[a-z]{{4}}(?: [A-Z]\d?)? [(\[]?({_PREFIX}?\d{{1,3}}[a-z]?'*)[)\]]?$")
 _FORMULA = re.compile(r"(?:[HNOFI]|CO|NH|CF|CH|SO|NO|BF|PF|CS)\d|[HNO]")
 
@@ -19,7 +22,7 @@ def leading_label(text: str) -> tuple[str, str]:
     if not match or _FORMULA.fullmatch(match[1]) or re.fullmatch(r"\d+(?:eq|min|mol|nm)", match[1]):
         return "", text
     label = re.sub(r"(?<=\d)I$|(?<=[a-z]-)I$", "l", match[1].replace(" ", ""))  # the two print alike
-    return label, text[match.end() :].lstrip(" .:,")
+    return label, re.sub(r"^/\w+", "", text[match.end() :]).lstrip(" .:,")
 
 
 def label_of(text: str) -> str:
@@ -45,9 +48,12 @@ def letters_of(label: str) -> str:
 
 def without_footnotes(labels: Iterable[str]) -> dict[str, str]:
     """`6c` with a raised `b` is read as `6cb`: in a series of single letters, a second one that tells nothing apart."""
-    series = [match for label in set(labels) if (match := re.fullmatch(r"(\d+)([a-z])([a-z]*)", label))]
+    labels = set(labels)
+    series = [match for label in labels if (match := re.fullmatch(r"(\d+)([a-z])([a-z]*)", label))]
+    series += [match for label in labels if (match := re.fullmatch(r"([A-Z])(\d+)([a-z]?)", label))]
     stems = Counter(match[1] + match[2] for match in series)
     short = Counter(match[1] for match in series if not match[3])
+    # After 3z come 3aa and 3ab, and 3ab is also what 1a and 2b give.
     return {
         match[0]: match[1] + match[2]
         for match in series

@@ -1,5 +1,6 @@
 """What a paper's figures mean together: labels, the structures behind names and identifiers, variants and checks."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -10,7 +11,7 @@ from rdkit import Chem, rdBase
 
 from rxnlens.engine.chemistry.build import structure_from_text
 from rxnlens.engine.chemistry.lists import plain
-from rxnlens.engine.chemistry.reagents import find_reagent, formula_structure
+from rxnlens.engine.chemistry.reagents import find_reagent, formula_structure, listed
 from rxnlens.engine.document import Document, Figure, Item, Kind, Problem, Reaction, Role, Structure, Variant
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.meaning.checks import unexplained_carbon
@@ -22,6 +23,7 @@ from rxnlens.engine.meaning.variants import variants_of
 from rxnlens.engine.pages.frame import Frame
 
 _NOT_EXPANDED = "The table, legend or gallery of this figure could not be expanded."
+_FORMULA_CONFIDENCE = 0.85  # short of sure: a misread letter often leaves another valid formula
 _CACHED_FIGURES = 256  # an edit changes one figure, and the others of the open papers need no second look
 
 
@@ -156,17 +158,25 @@ def _looked_up(item: Item, known: Mapping[str, Structure], is_compound: bool) ->
     structure = known.get(_mention(item))
     if not structure and is_compound:
         structure = _named(item.text)
+        structure = structure and replace(structure, confidence=max(structure.confidence, float(item.corrected)))
     return replace(item, structure=structure)
 
 
 def _named(text: str) -> Structure | None:
-    """`PhCHO`, `Ar-H`, `benzylamine (2 equiv)`."""
-    names = [each.name for each in parse_conditions(text).substances]
-    for name in [" ".join(plain(text).split()), *(names if len(names) == 1 else ())]:
-        reagent = find_reagent(name)
-        if structure := structure_from_text(reagent.smiles) if reagent else formula_structure(name.replace(" ", "")):
-            return replace(placeless(structure), derived=True)
+    """`PhCHO`, `Ar-H`, `benzylamine (2 equiv)`, `Zn + CuI`."""
+    whole = re.sub(r" ?([-=≡]) ?", r"\1", " ".join(plain(text).split()))
+    for names in ([whole], [each.name for each in parse_conditions(text).substances]):
+        found = [structure for name in names if (structure := _structure_of(name))]
+        if found and len(found) == len(names) and (len(found) == 1 or not any(each.generic_names for each in found)):
+            structure = found[0] if len(found) == 1 else structure_from_text(".".join(each.smiles for each in found))
+            confidence = 1.0 if all(map(listed, names)) else _FORMULA_CONFIDENCE
+            return replace(placeless(structure), confidence=confidence, derived=True)
     return None
+
+
+def _structure_of(name: str) -> Structure | None:
+    reagent = find_reagent(name)
+    return structure_from_text(reagent.smiles) if reagent else formula_structure(name)
 
 
 def _inputs(figure: Figure, reaction: Reaction) -> list[str]:

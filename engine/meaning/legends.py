@@ -90,6 +90,7 @@ class _Reader:
             self._label(label)
             text = rest
         outcome, text = take_outcome(text)
+        text = text.removeprefix("=")
         before, *definitions = _DEFINITION.split(text)
         self._bare(before.strip())
         for names, value in zip(definitions[::2], definitions[1::2], strict=True):
@@ -101,6 +102,8 @@ class _Reader:
     def _is_something_else(self, label: str) -> bool:
         """`6h` after a label is a time, `2` after `n = 1` a count, and `S` after `X = O` an element."""
         case = self.draft.case
+        if len(label) == 1 and label.isupper() and any(draft.case.label[1:] for draft in self.drafts):
+            return True  # a method, as in "3a (A: 85%)"
         if re.fullmatch(r"\d+[hd]", label) and case.label:
             return not self.is_row_start or not (case.outcome.is_stated or self.draft.lists)
         if self.names in (("n",), ("m",)) and re.fullmatch(r"\d", label):
@@ -108,6 +111,9 @@ class _Reader:
         return label in ("S", "F", "I", "D") and bool(self.draft.lists)
 
     def _label(self, label: str) -> None:
+        if re.search(r"\d[a-z]-\d*[a-z]+$", label):  # 3a-k is the drawing's, wherever it stands
+            self.drafts.insert(0, _Draft(Case(label, box=self.box)))
+            return
         if self.draft.case.label:
             self.drafts.append(_Draft())
         self.draft.case.label = label
@@ -136,7 +142,12 @@ class _Reader:
         first, _, rest = text.partition(" ")
         is_count = text.isdecimal() and self.names in (("n",), ("m",))
         is_setting = quantities.TIME.search(text) or quantities.TEMPERATURE.search(text)
-        if self.names and not is_setting and (is_count or (is_value(first) and (not rest or label_of(rest)))):
+        is_method = re.fullmatch(r"[ABCE]", first)
+        if (
+            self.names
+            and not (is_setting or is_method)
+            and (is_count or (is_value(first) and (not rest or label_of(rest))))
+        ):
             listed = self.draft.lists.get(self.names)
             if listed and (self.draft.is_closed or self.is_row_start):
                 self._next_case()

@@ -15,7 +15,9 @@ def ring_positions(mol: Chem.Mol, host: int, locants: list[int]) -> list[list[in
     rings = mol.GetRingInfo().AtomRings()
     ring = min((ring for ring in rings if host in ring), key=len)
     fused = [other for other in rings if other != ring and len(set(other) & set(ring)) == 2]
-    numberings = sorted(_fused(mol, ring, fused[0]) if fused else _simple(mol, ring), key=lambda n: n[0], reverse=True)
+    numberings = sorted(
+        _fused(mol, ring, fused[0]) if fused else _simple(mol, ring, host), key=lambda n: n[0], reverse=True
+    )
     fitting = [
         (rank, [atoms[locant] for locant in locants])
         for rank, atoms in numberings
@@ -56,10 +58,11 @@ def _seniority(atom: Chem.Atom) -> int:
     return {8: 5, 16: 4, 7: 3, 6: int(is_carbonyl)}.get(atom.GetAtomicNum(), 2)
 
 
-def _simple(mol: Chem.Mol, ring: tuple[int, ...]) -> Iterator[Numbering]:
+def _simple(mol: Chem.Mol, ring: tuple[int, ...], host: int) -> Iterator[Numbering]:
     def weight(index: int) -> int:
         others = [other for other in mol.GetAtomWithIdx(index).GetNeighbors() if other.GetIdx() not in ring]
-        return max((other.GetDegree() for other in others if other.GetAtomicNum() or other.GetDegree() > 1), default=0)
+        fixed = [other for other in others if other.GetAtomicNum() or other.GetDegree() > 1 or index != host]
+        return max((other.GetDegree() for other in fixed), default=0)
 
     for walk in walks(ring):
         first = _seniority(mol.GetAtomWithIdx(walk[0]))

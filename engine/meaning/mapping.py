@@ -32,6 +32,9 @@ def counterparts(
         for candidate in _like(source.mol, group, other.mol):
             theirs = {index: _surroundings(other.mol, index, candidate, floating) for index in candidate}
             bonus = 10.0 * any(name in names and ring == candidate for name, ring in other.ring_groups())
+            # A ring may lose its aromaticity, but without an R on both nothing says that it is the same ring.
+            if not bonus and _is_aromatic(source.mol, group) != _is_aromatic(other.mol, candidate):
+                continue
             for walk in walks(candidate) if len(group) > 1 else [candidate]:
                 if all(_kind(source.mol, a) == _kind(other.mol, b) for a, b in zip(group, walk, strict=True)):
                     shifts = other.points[list(walk)] - source.points[list(group)]
@@ -43,6 +46,10 @@ def counterparts(
 
 def _kind(mol: Chem.Mol, index: int) -> int:
     return mol.GetAtomWithIdx(index).GetAtomicNum()
+
+
+def _is_aromatic(mol: Chem.Mol, ring: tuple[int, ...]) -> bool:
+    return all(mol.GetAtomWithIdx(index).GetIsAromatic() for index in ring)
 
 
 def _like(source: Chem.Mol, group: tuple[int, ...], other: Chem.Mol) -> Iterator[tuple[int, ...]]:

@@ -12,6 +12,7 @@ from rxnlens.engine.meaning.grafting import Piece, bare, hydrogen
 from rxnlens.engine.meaning.templates import Template
 
 UNEXPLAINED = 2.0  # the cost of a substituent where the generic molecule has no group
+_SMALL_CORE = 4
 _MOST_MATCHES = 3000
 
 
@@ -28,6 +29,7 @@ class Fit(NamedTuple):
     cost: float
     pieces: list[Piece]
     sites: list[Site]
+    is_ambiguous: bool = False  # the core is small, and is found as well in another place
 
 
 class Pattern:
@@ -84,7 +86,8 @@ class Pattern:
         costs += 0.1 * np.tanh(np.abs(shifts - shifts.mean(axis=1, keepdims=True)).mean(axis=1) / 2)
         for best in np.argsort(costs, kind="stable")[:8]:
             if fit := self._cut(concrete, found[best], float(costs[best])):
-                return fit
+                rivals = {frozenset(found[index]) for index in np.flatnonzero(costs < costs[best] + 0.15)}
+                return fit._replace(is_ambiguous=len(rivals) > 1 and len(self.atoms) <= _SMALL_CORE)
         return None
 
     def _cut(self, concrete: Template, match: tuple[int, ...], cost: float) -> Fit | None:

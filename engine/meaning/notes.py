@@ -1,6 +1,7 @@
 """Which lines of text belong to which molecule."""
 
 import heapq
+import re
 import statistics
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from rxnlens.engine.chemistry.lists import plain
 from rxnlens.engine.document import Item
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.meaning.identifiers import leading_label
+from rxnlens.engine.meaning.outcomes import take_outcome
 
 _FARTHEST = 4.5  # in line heights, as are all costs here
 _PROSE_WORDS = 5
@@ -41,7 +43,7 @@ def on_one_row(first: Box, second: Box) -> bool:
     return -first.gaps(second)[1] > 0.5 * min(first.height, second.height)
 
 
-def rows_of(lines: Iterable[Line]) -> list[Line]:
+def rows_of(lines: Iterable[Line], between: str = ", ") -> list[Line]:
     """From the top, with those that stand side by side joined."""
     rows: list[list[Line]] = []
     for line in sorted(lines, key=lambda line: line.box.centre[1]):
@@ -49,9 +51,44 @@ def rows_of(lines: Iterable[Line]) -> list[Line]:
             rows.append([])
         rows[-1].append(line)
     return [
-        Line(" ".join(line.text for line in sorted(row, key=lambda line: line.box.x0)), Box.around(b for _, b in row))
+        Line(
+            between.join(line.text for line in sorted(row, key=lambda line: line.box.x0)), Box.around(b for _, b in row)
+        )
         for row in rows
     ]
+
+
+def _holds(text: str) -> set[str]:
+    label, rest = leading_label(text)
+    outcome, _ = take_outcome(rest)
+    found = {"label": label, "value": "=" in rest, "yield": outcome.failed or outcome.yield_percent is not None}
+    return {kind for kind, is_there in found.items() if is_there}
+
+
+def _tabs_closed(lines: list[Line], molecules: Sequence[Item], unit: float) -> list[Line]:
+    """Joins the columns of a legend that is set with tabs: `R = Me    3a    85%`. The result runs from the top."""
+    joined: list[tuple[Line, set[str]]] = []
+    for line in sorted(lines, key=lambda line: line.box.x0):
+        holds = _holds(line.text)
+        on_the_left = [index for index, (other, _) in enumerate(joined) if on_one_row(other.box, line.box)]
+        if on_the_left:
+            index = max(on_the_left, key=lambda index: joined[index][0].box.x1)
+            left, held = joined[index]
+            gap = line.box._replace(x0=left.box.x1, x1=line.box.x0)
+            is_near = gap.width < unit * (5 if "value" in held else 2.5 if "value" in holds else 1.5)
+            is_clear = not any(each.box.shared_area(gap) for each in molecules)
+            if is_near and is_clear and holds and held - {"yield"} and not holds & held:
+                joined[index] = Line(f"{left.text}, {line.text}", Box.around([left.box, line.box])), held | holds
+                continue
+        joined.append((line, holds))
+    return sorted((line for line, _ in joined), key=lambda line: (line.box.y0, line.box.x0))
+
+
+def _kinship(line: Line, molecule: Item) -> float:
+    """A legend goes with a molecule that has generic groups."""
+    if not re.search(r"\b[RXYA]\w?'* ?=", line.text) or not molecule.structure:
+        return 0.0
+    return -0.8 if set(molecule.structure.generic_names) - {"*"} else 1.5
 
 
 def gather(molecules: Sequence[Item], lines: Sequence[Line]) -> tuple[dict[int, list[Line]], list[list[Line]]]:
@@ -59,8 +96,8 @@ def gather(molecules: Sequence[Item], lines: Sequence[Line]) -> tuple[dict[int, 
 
     The cheapest link is always made next, from a line to a molecule or to a line that has one.
     """
-    lines = sorted((line for line in lines if not is_prose(line.text)), key=lambda line: (line.box.y0, line.box.x0))
     unit = line_height(lines)
+    lines = _tabs_closed([line for line in lines if not is_prose(line.text)], molecules, unit)
     has_label = [bool(leading_label(line.text)[0]) for line in lines]
     owners: dict[int, int] = {}
     labelled: set[int] = set()
@@ -81,7 +118,11 @@ def gather(molecules: Sequence[Item], lines: Sequence[Line]) -> tuple[dict[int, 
                     heapq.heappush(links, (step, other, owner, False))
 
     spread(
-        [(_to_molecule(b, each.box, unit), i, each.id, False) for i, (_, b) in enumerate(lines) for each in molecules]
+        [
+            (_to_molecule(line.box, each.box, unit) + _kinship(line, each), index, each.id, False)
+            for index, line in enumerate(lines)
+            for each in molecules
+        ]
     )
     for index in range(len(lines)):
         spread([(0.0, index, -1 - index, True)])
@@ -105,7 +146,7 @@ def _to_molecule(line: Box, molecule: Box, unit: float) -> float:
 def _to_line(line: Box, other: Box, unit: float, has_label: bool) -> float:
     across, down = (gap / unit for gap in line.gaps(other))
     if on_one_row(line, other):
-        return 0.2 + 0.6 * max(across, 0) + 2.0 * (has_label or line.x0 < other.x0)
+        return 0.2 + 0.9 * max(across, 0) + 2.0 * (has_label or line.x0 < other.x0)
     if across > 0 or down > 1.3:
         return _FARTHEST
     shift = min(abs(line.x0 - other.x0), abs(line.centre[0] - other.centre[0])) / unit

@@ -94,4 +94,5 @@ def _excess(found: dict[str, str]) -> float | None:
     numbers = [float(number) for number in re.findall(f"-?{NUMBER}", found.get("ee") or found.get("er", ""))]
     if "ee" in found:
         return numbers[0] if abs(numbers[0]) <= 100 else None
-    return round(100 * abs(numbers[0] - numbers[1]) / sum(numbers), 1) if len(numbers) == 2 and sum(numbers) else None
+    total = sum(numbers)
+    return round(100 * abs(numbers[0] - numbers[1]) / total, 1) if len(numbers) == 2 and total else None

@@ -48,9 +48,11 @@ class Schemes:
                 for item in self.figure.members(reaction, role)
                 if item.kind is Kind.MOLECULE or (item.structure and item.structure.smiles)
             ]
+            drawn = {name for member in members for name in member.template.names}
             for substance in parse_conditions(conditions_text(self.figure, reaction)).substances:
                 if not substance.smiles and (formula := formula_structure(substance.name)):
-                    members.append(Member(Role.CONDITION, Template.of(formula)))
+                    is_variable = drawn.issuperset(formula.generic_names)
+                    members += [Member(Role.CONDITION, Template.of(formula))] if is_variable else []
             self._schemes[reaction.id] = Scheme(members)
         return self._schemes[reaction.id]
 

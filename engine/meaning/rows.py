@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from rxnlens.engine.document import Reaction, Role, Structure, Variant
+from rxnlens.engine.meaning.checks import carbons
 from rxnlens.engine.meaning.reactions import MISFIT, Schemes, told, warned
 from rxnlens.engine.meaning.scheme import EXACT, Scheme, filled_in, placeless
 from rxnlens.engine.meaning.tables import Column, Row
@@ -11,7 +12,9 @@ from rxnlens.engine.meaning.templates import Template
 from rxnlens.engine.meaning.values import Values
 
 
-def from_row(schemes: Schemes, reaction: Reaction, row: Row, known: Mapping[str, Structure]) -> Variant:
+def from_row(
+    schemes: Schemes, reaction: Reaction, row: Row, known: Mapping[str, Structure], has_products: bool
+) -> Variant:
     scheme = schemes.of(reaction)
     drawn = [(column, schemes.sheet.template(item) or Template.of(Structure())) for column, item in row.molecules]
     if not drawn and not row.case.values:
@@ -21,13 +24,17 @@ def from_row(schemes: Schemes, reaction: Reaction, row: Row, known: Mapping[str,
         case = replace(case, label=label)
     if len(drawn) == 1 and (variant := scheme.with_fragment(drawn[0][1])):
         return told(variant, case)
+    if has_products and row.molecules and all(column is Column.SUBSTRATE for column, _ in drawn):
+        substrates = tuple(placeless(each.structure) for _, each in drawn)
+        variant = told(replace(scheme.variant({}), reactants=substrates, products=()), case)
+        return warned(variant, [] if variant.failed else ["No product was found in its row."])
     if drawn:
         return told(_from_drawn(scheme, drawn, schemes.constants | case.values), case)
     return told(scheme.with_values(schemes.constants | case.values), case)
 
 
 def _from_drawn(scheme: Scheme, drawn: list[tuple[Column, Template]], values: Values) -> Variant:
-    """A row that draws its compounds. What it leaves out, such as a partner common to all rows, comes from the scheme."""
+    """A row that draws its compounds. A partner common to all rows comes from the scheme."""
     drawn = [(column, Template.of(filled_in(each, values)[0]) if each.names else each) for column, each in drawn]
     products = [each for column, each in drawn if column is Column.PRODUCT]
     if not products and len(drawn) > 1 and drawn[-1][0] is not Column.SUBSTRATE:
@@ -60,6 +67,7 @@ def _from_drawn(scheme: Scheme, drawn: list[tuple[Column, Template]], values: Va
     built = scheme.with_compound(products[0], Role.PRODUCT)
     variant = built.variant if built and built.cost < EXACT else scheme.variant({})
     reactants = scheme.indices(Role.REACTANT)
+    gains_carbon = carbons(products[0].structure.smiles) > sum(carbons(each.structure.smiles) for each in substrates)
     common = [
         structure
         for index, structure in zip(reactants, variant.reactants, strict=True)
@@ -67,6 +75,7 @@ def _from_drawn(scheme: Scheme, drawn: list[tuple[Column, Template]], values: Va
         and not structure.generic_names
         and (index not in slots or len(made) == len(substrates))
         and not any(_resembles(scheme, index, each) for each in substrates)
+        and (gains_carbon or not carbons(structure.smiles))
     ]
     return replace(
         variant,

@@ -12,8 +12,8 @@ from rxnlens.engine.document import Problem, Role, Structure, Variant
 from rxnlens.engine.meaning.grafting import MisfitError, Piece, bare, fill, with_site
 from rxnlens.engine.meaning.mapping import Counterpart, counterparts
 from rxnlens.engine.meaning.matching import UNEXPLAINED, Fit, Pattern
-from rxnlens.engine.meaning.templates import Template
-from rxnlens.engine.meaning.values import Filling, Values, counted_by, placed
+from rxnlens.engine.meaning.templates import Template, variables_of
+from rxnlens.engine.meaning.values import Filling, Values, placed
 
 EXACT = UNEXPLAINED  # a fit that costs less needs nothing that the scheme does not show
 _COUNTS = range(7)
@@ -32,6 +32,7 @@ class Member(NamedTuple):
 
 def filled_in(template: Template, values: Values) -> tuple[Structure, list[str]]:
     """The structure, and what went wrong."""
+    template = template.with_counts(values)
     filling = Filling(template.mol, values)
     problems = list(filling.problems)
     for names, text in values.items():
@@ -48,6 +49,8 @@ class Scheme:
         self.members = _with_names_agreed(members)
         self.templates = [member.template for member in self.members]
         self.names = {name for template in self.templates for name in template.names}
+        self.variables = {name for template in self.templates for name in variables_of(template.structure)}
+        self._counts = sorted(name for name in self.variables if len(name) == 1 and name.islower())
         self.floating = frozenset().union(*(each.floating for each in self.templates)) if floating is None else floating
         self._patterns: dict[int, Pattern] = {}
         self._counterparts: dict[tuple[int, int], list[Counterpart]] = {}
@@ -57,7 +60,7 @@ class Scheme:
 
     def variant(self, made: Mapping[int, Structure], problems: Sequence[str] = ()) -> Variant:
         """The scheme, with those members replaced. A formula among the conditions counts only once it is concrete."""
-        sides = [
+        reactants, agents, products = [
             tuple(
                 placeless(made.get(index) or self.templates[index].structure)
                 for index in self.indices(role)
@@ -65,11 +68,12 @@ class Scheme:
             )
             for role in (Role.REACTANT, Role.CONDITION, Role.PRODUCT)
         ]
-        return Variant("", *sides, problems=tuple(map(Problem, dict.fromkeys(problems))))
+        return Variant("", reactants, agents, products, problems=tuple(map(Problem, dict.fromkeys(problems))))
 
     def with_values(self, values: Values, own: Mapping[int, Values] | None = None) -> Variant:
         """`own` holds, by item, the values that a molecule's own legend gives it."""
-        made, problems = {}, []
+        made: dict[int, Structure] = {}
+        problems = []
         for index, member in enumerate(self.members):
             mine = (own or {}).get(member.item, {})
             named = {name for names in mine for name in names}
@@ -130,6 +134,8 @@ class Scheme:
         problems = [doubt] if doubt else []
         if not all(site.is_expected for site in fit.sites):
             problems.append("It has a substituent that the generic scheme lacks, which was carried over.")
+        if fit.is_ambiguous:
+            problems.append("It fits the generic drawing in more than one place.")
         made = {source: compound.structure}
         try:
             for index, template in enumerate(self.templates):
@@ -181,7 +187,8 @@ class Scheme:
 
     def _readings(self) -> Iterator[tuple[float, str, "Scheme"]]:
         """The scheme as drawn, and then as it may be meant; each with a cost and what to warn of."""
-        yield 0.0, "", self
+        if not self._counts:
+            yield 0.0, "", self
         yield from self._wider
 
     @cached_property
@@ -193,7 +200,7 @@ class Scheme:
 
     def _counted(self) -> Iterator["Scheme"]:
         """With each length of a chain such as (CH2)n."""
-        for letter in sorted({counted_by(name) for name in self.names} - {""})[:1]:
+        for letter in self._counts[:1]:
             for count in _COUNTS:
                 made = [filled_in(template, {(letter,): str(count)})[0] for template in self.templates]
                 members = [

@@ -9,7 +9,7 @@ from rxnlens.engine.meaning.legends import NAME, Case, read_cases
 from rxnlens.engine.meaning.notes import Line, gather, line_height, lines_of, rows_of
 from rxnlens.engine.meaning.scheme import filled_in
 from rxnlens.engine.meaning.tables import find_tables
-from rxnlens.engine.meaning.templates import Template
+from rxnlens.engine.meaning.templates import Template, variables_of
 from rxnlens.engine.meaning.values import Values, is_vague
 
 _IN_CAPTION = re.compile(rf"(?<![\w'])({NAME} ?= ?[^\s;]*[^\s;,.])(?![^(]*,[^(]*\))(?=[ ;.)]|$|, \S+ ?=)")
@@ -33,10 +33,27 @@ class Sheet:
         inside = [line for line in loose if line not in outside and line.text[0].isalnum()]
         self.cases = {item_id: read_cases(rows, self._sole_name(item_id)) for item_id, rows in notes.items()}
         self.cases |= self._labels_in_tables(inside)
+        self._hand_over_tables()
         self.legends = [cases for block in blocks if (cases := _with_values(read_cases(block)))]
         mended = without_footnotes(case.label for cases in self.cases.values() for case in cases)
         for case in (case for cases in self.cases.values() for case in cases):
             case.label = mended.get(case.label, case.label)
+
+    def _hand_over_tables(self) -> None:
+        """A small table beside a generic product of a gallery is that product's legend."""
+        for table in list(self.tables):
+            names = {name for row in table.rows for names in row.case.values for name in names}
+            near = [
+                item
+                for item in self.molecules
+                if names and names <= variables_of(item.structure)
+                if item.id not in self.in_tables
+            ]
+            owner = min(near, key=lambda item: item.box.distance(table.box), default=None)
+            if owner and owner.id not in self.in_reactions:
+                self.cases[owner.id] = [case for case in self.cases[owner.id] if not case.values]
+                self.cases[owner.id] += [row.case for row in table.rows]
+                self.tables.remove(table)
 
     def _is_note(self, text: Item) -> bool:
         """A label that was given the role of the molecule above it."""
@@ -57,8 +74,7 @@ class Sheet:
         return {item_id: read_cases(rows_of(rows))[:1] for item_id, rows in notes.items()}
 
     def _sole_name(self, item_id: int) -> str:
-        structure = self.figure.item(item_id).structure
-        names = set(structure.generic_names) - {"*"} if structure else set()
+        names = variables_of(self.figure.item(item_id).structure)
         return names.pop() if len(names) == 1 else ""
 
     def template(self, item: Item) -> Template | None:
@@ -78,11 +94,11 @@ class Sheet:
         sole = self._sole_name(item.id)
         named = {name for case in cases for names in case.values for name in names}
         if sole and len(named) == 1 and named.isdisjoint(self._all_names()):
-            return [replace(case, values={(sole,): text for text in case.values.values()}) for case in cases]
+            return [replace(case, values={(sole,): next(iter(case.values.values()))}) for case in cases]
         return cases
 
     def _all_names(self) -> set[str]:
-        return {name for item in self.molecules if item.structure for name in item.structure.generic_names} | {"n", "m"}
+        return {name for item in self.molecules for name in variables_of(item.structure)} | {"n", "m"}
 
     def constants(self) -> Values:
         """The groups that are defined once for the whole figure, apart from any molecule or in the caption."""
@@ -103,7 +119,7 @@ class Sheet:
         for item in self.molecules:
             if not item.structure or not item.structure.smiles:
                 continue
-            cases = [case for case in self.legend(item) if case.label] if item.structure.generic_names else []
+            cases = [case for case in self.legend(item) if case.label] if variables_of(item.structure) else []
             if template := cases and self.template(item):
                 for case in cases:
                     structure, problems = filled_in(template, case.values)

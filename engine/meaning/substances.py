@@ -22,7 +22,8 @@ _NOT_A_SUBSTANCE = re.compile(
     re.IGNORECASE,
 )
 _CHEMICAL_WORD = re.compile(
-    r"(?:[aeiy]ne|[aiy][dt]e|ole?|one|ase|yl|ium|phos|ose|ic acid|amino acid)s?\b|\b(?:acid|base|ligand|oxidant|additive"
+    r"(?:[aeiy]ne|[aiy][dt]e|ole?|one|ase|yl|ium|phos|ose|ic acid|amino acid)s?\b"
+    r"|\b(?:acid|base|ligand|oxidant|additive"
     r"|reductant|reagent|salt|solvent|buffer|ester|ether|urea|enzyme|sieves|[Cc]elite|resin|substrate|acetal)s?\b"
     r"|cat(?:alyst|\b)",
     re.IGNORECASE,

@@ -5,6 +5,7 @@ import statistics
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
+from itertools import pairwise
 
 from rxnlens.engine.document import Item
 from rxnlens.engine.geometry import Box
@@ -35,7 +36,7 @@ class Column(Enum):
 _COMMON = re.compile(
     r"(?i:cat|ligand|solvent|base|additive|oxidant|acid|conditions?|reagent|variation|deviation|change|metal|pre-?cat)"
 )
-_UNIT = re.compile(r"[(\[/] ?(°C|oC|h|min|d|mol ?%|equiv\.?|eq\.?|mL|M|mmol|atm|bar)(?![A-Za-z])")
+_UNIT = re.compile(r"[(\[/] ?(°C|oC|h(?!\])|min|d(?!\])|mol ?%|equiv\.?|eq\.?|mL|M|mmol|atm|bar)(?![A-Za-z])")
 _BLANK = re.compile(r"[-_/]*|[Nn]one")
 _DITTO = ("''", "ditto", "〃")
 
@@ -51,6 +52,7 @@ class Row:
 class Table:
     box: Box
     rows: list[Row]
+    has_products: bool  # a column for them
 
 
 def _column(heading: str) -> Column:
@@ -123,8 +125,11 @@ def _table(headings: list[Line], lines: Sequence[Line], molecules: Sequence[Item
     head = Box.around(cell.box for cell in headings)
     unit = line_height(headings)
 
+    # Without entry numbers, the labels often stand to the left under no heading.
+    left_reach = unit * (2 if _column(headings[0].text) is Column.ENTRY else 4)
+
     def is_below(box: Box) -> bool:
-        return box.centre[1] > head.y1 and box.x1 > head.x0 - 2 * unit and box.x0 < head.x1 + 2 * unit
+        return box.centre[1] > head.y1 and box.x1 > head.x0 - left_reach and box.x0 < head.x1 + 2 * unit
 
     def column_of(box: Box) -> int:
         return min(range(len(headings)), key=lambda index: _distance(box, headings[index].box))
@@ -135,7 +140,7 @@ def _table(headings: list[Line], lines: Sequence[Line], molecules: Sequence[Item
     anchors = _anchors(cells, [_column(cell.text) for cell in headings], unit)
     if len(anchors) < 2:
         return None
-    pitch = statistics.median(after - before for before, after in zip(anchors, anchors[1:], strict=False))
+    pitch = statistics.median(after - before for before, after in pairwise(anchors))
     reach = max(0.75 * pitch, unit)
     texts: list[list[tuple[int, Line]]] = [[] for _ in anchors]
     drawn: list[list[tuple[int, Item]]] = [[] for _ in anchors]
@@ -143,14 +148,15 @@ def _table(headings: list[Line], lines: Sequence[Line], molecules: Sequence[Item
         if (row := _nearest(anchors, cell.box, reach)) is not None:
             texts[row].append((column, cell))
     for molecule in sorted(molecules, key=lambda item: item.box.x0):
-        if is_below(molecule.box) and molecule.box.height < 3 * pitch:
-            if (row := _nearest(anchors, molecule.box, reach)) is not None:
-                drawn[row].append((column_of(molecule.box), molecule))
+        is_cell = is_below(molecule.box) and molecule.box.x1 > head.x0 and molecule.box.height < 2.5 * pitch
+        if is_cell and (row := _nearest(anchors, molecule.box, reach)) is not None:
+            drawn[row].append((column_of(molecule.box), molecule))
+    has_products = any(_column(headings[column].text) is Column.PRODUCT for row in drawn for column, _ in row)
     rows: list[Row] = []
     above: dict[int, str] = {}
     for row_cells, row_molecules in zip(texts, drawn, strict=True):
         rows.append(_row(headings, row_cells, row_molecules, above))
-    return Table(Box.around([head, *(row.case.box for row in rows if row.case.box)]), rows)
+    return Table(Box.around([head, *(row.case.box for row in rows if row.case.box)]), rows, has_products)
 
 
 def _distance(cell: Box, heading: Box) -> float:
@@ -178,7 +184,7 @@ def _anchors(cells: list[tuple[int, Line]], columns: list[Column], unit: float) 
     keys = [columns.index(kind) for kind in (Column.ENTRY, Column.YIELD) if kind in columns] or [0]
     found: list[Box] = []
     for key in keys:
-        gaps = [after.y0 - before.y0 for before, after in zip(found, found[1:], strict=False)]
+        gaps = [after.y0 - before.y0 for before, after in pairwise(found)]
         room = 0.7 * statistics.median(gaps) if gaps else 0.0
         for column, cell in cells:
             is_new = not any(on_one_row(cell.box, box) or abs(cell.box.y0 - box.y0) < room for box in found)
@@ -188,7 +194,7 @@ def _anchors(cells: list[tuple[int, Line]], columns: list[Column], unit: float) 
     heights = [box.centre[1] for box in found]
     # What lies far below the last row is no row.
     for index in range(3, len(heights)):
-        widest = max(after - before for before, after in zip(heights[: index - 1], heights[1:index], strict=True))
+        widest = max(after - before for before, after in pairwise(heights[:index]))
         if heights[index] - heights[index - 1] > 3 * widest + unit:
             return heights[:index]
     return heights
@@ -204,13 +210,18 @@ def _row(
     headings: list[Line], cells: list[tuple[int, Line]], drawn: list[tuple[int, Item]], above: dict[int, str]
 ) -> Row:
     """`above` holds the last text of each column, for a cell that says "the same"."""
-    boxes = [each.box for _, each in (*cells, *drawn)]
+    boxes = [cell.box for _, cell in cells] + [item.box for _, item in drawn]
     row = Row(Case(box=Box.around(boxes)), [(_column(headings[column].text), item) for column, item in drawn])
     entry, conditions = "", []
     for index, heading in enumerate(headings):
-        text = " ".join(line.text for line in rows_of(cell for column, cell in cells if column == index))
+        text = " ".join(line.text for line in rows_of([cell for column, cell in cells if column == index], " "))
         text = above[index] = above.get(index, "") if text in _DITTO else text
         column = _column(heading.text)
+        is_after_yield = any(_column(other.text) is Column.YIELD for other in headings[:index])
+        if column is Column.CONDITION and is_after_yield and not _COMMON.match(heading.text):
+            column = Column.OTHER_RESULT
+        if column not in (Column.GROUP, Column.CONDITION, Column.PRODUCT, Column.SUBSTRATE):
+            text = re.sub(r"(?<![A-Za-z])O(?![A-Za-z])", "0", text)
         if column is Column.ENTRY:
             entry = re.sub(r"(?<=\d) ?\[?[a-z](?:,[a-z])*\]?$", "", text)
         elif column is Column.YIELD or (column is Column.OTHER_RESULT and heading.text.lower().startswith("conv")):
@@ -232,7 +243,7 @@ def _row(
     row.case.conditions = ", ".join(conditions)
     named = [label for column, label in row.labels if column is Column.PRODUCT]
     named += [label for column, label in row.labels if row.molecules]
-    row.case.label = named[0] if named else entry
+    row.case.label = named[0] if named else entry or "".join(label for _, label in row.labels[:1])
     return row
 
 
@@ -251,7 +262,9 @@ def _read_yield(row: Row, text: str, is_conversion: bool) -> None:
 def _read_groups(row: Row, heading: str, text: str) -> None:
     """`Me`, `Me (1a)`, `1a, Me`, or `Me/H` under `R1/R2`."""
     names = [name.replace(" ", "") for name in re.findall(NAME, re.sub(r"[(\[].*", "", heading) or heading)]
-    text = re.sub(r" ?\(\d+[a-z]{0,2}\)$|,? \d+[a-z]{1,2}$|^\d+[a-z]{1,2}[,:]? ", "", text)
+    if label := re.search(r" ?\((\d+[a-z]{0,2})\)$|,? (\d+[a-z]{1,2})$|^(\d+[a-z]{1,2})[,:]? ", text):
+        row.labels.append((Column.GROUP, label[label.lastindex or 0]))
+        text = text.replace(label[0], "", 1)
     separator = re.compile(r"/|;|, |,(?!\d[-,])")
     values = [value.strip() for value in split_outside_brackets(text, separator)] if len(names) > 1 else [text]
     if len(values) == len(names):

@@ -7,11 +7,21 @@ from functools import cached_property
 import numpy as np
 from rdkit import Chem
 
-from rxnlens.engine.chemistry.build import molecule_of, structure_from_molecule
+from rxnlens.engine.chemistry.build import molecule_of, structure_from_drawing, structure_from_molecule
 from rxnlens.engine.chemistry.molfile import generic_atoms, generic_name, set_generic_name
 from rxnlens.engine.document import Problem, Structure
 from rxnlens.engine.drawing import IN_RING, Drawing
 from rxnlens.engine.meaning.grafting import bare
+from rxnlens.engine.meaning.values import Values, counted_by
+
+
+def variables_of(structure: Structure | None) -> set[str]:
+    """What a legend can give values to: generic groups, and the n of a repeat."""
+    if structure is None:
+        return set()
+    brackets = {bond.bracket or "" for bond in (structure.drawing or Drawing()).bonds}
+    names = {counted_by(name) or name for name in structure.generic_names}
+    return (names | {letter for letter in brackets if letter.isalpha()}) - {"*"}
 
 
 @dataclass(frozen=True)
@@ -49,6 +59,16 @@ class Template:
         for atom in generic_atoms(self.mol):
             if atom.GetDegree() == 1 and (ring := self.ring_of(atom.GetNeighbors()[0].GetIdx())):
                 yield generic_name(atom), ring
+
+    def with_counts(self, values: Values) -> "Template":
+        """With the repeat brackets written out whose count is among the values."""
+        counts = {name: text for names, text in values.items() for name in names if text.isdecimal()}
+        drawing = self.structure.drawing or Drawing()
+        if not any(bond.bracket in counts for bond in drawing.bonds):
+            return self
+        bonds = tuple(replace(bond, bracket=counts.get(bond.bracket or "", bond.bracket)) for bond in drawing.bonds)
+        structure = structure_from_drawing(replace(drawing, bonds=bonds))
+        return Template.of(replace(structure, confidence=self.structure.confidence)) if structure.smiles else self
 
     def renamed(self, names: dict[str, str]) -> "Template":
         mol = Chem.Mol(self.mol)

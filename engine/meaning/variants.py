@@ -11,9 +11,9 @@ from rxnlens.engine.meaning.legends import Case, read_cases
 from rxnlens.engine.meaning.notes import lines_of
 from rxnlens.engine.meaning.reactions import Schemes, told
 from rxnlens.engine.meaning.rows import from_row
-from rxnlens.engine.meaning.scheme import Scheme
 from rxnlens.engine.meaning.sheet import Sheet
-from rxnlens.engine.meaning.values import Values, counted_by
+from rxnlens.engine.meaning.templates import variables_of
+from rxnlens.engine.meaning.values import Values
 
 
 def variants_of(sheet: Sheet, known: Mapping[str, Structure]) -> dict[int, list[Variant]]:
@@ -24,7 +24,7 @@ def variants_of(sheet: Sheet, known: Mapping[str, Structure]) -> dict[int, list[
         return found
     for table in sheet.tables:
         reaction = schemes.by_place(table.box)[0]
-        found[reaction.id] += [from_row(schemes, reaction, row, known) for row in table.rows]
+        found[reaction.id] += [from_row(schemes, reaction, row, known, table.has_products) for row in table.rows]
     for reaction, variant in from_galleries(schemes):
         found[reaction.id].append(variant)
     for reaction in schemes.reactions:
@@ -36,17 +36,17 @@ def variants_of(sheet: Sheet, known: Mapping[str, Structure]) -> dict[int, list[
 
 def _from_legends(schemes: Schemes, reaction: Reaction, with_constants: bool) -> Iterator[Variant]:
     items = schemes.items(reaction)
-    if not any(item.structure and item.structure.generic_names for item in items):
+    if not any(variables_of(item.structure) for item in items):
         return
     scheme = schemes.of(reaction)
     legends = {item.id: cases for item in items if (cases := schemes.sheet.legend(item))}
     on_arrow = read_cases(list(lines_of(schemes.figure.members(reaction, Role.CONDITION))))
     loose = [cases for cases in ([case for case in on_arrow if case.values], *schemes.sheet.legends) if cases]
-    loose = [cases for cases in loose if _names(cases[0].values) & _open_names(scheme)]
+    loose = [cases for cases in loose if _names(cases[0].values) & scheme.variables]
     of_products = [legends[item_id] for item_id in reaction.products if item_id in legends]
     lists = [*of_products, *legends.values(), *loose]
     leading = next((cases for cases in lists if len(cases) > 1), lists[0] if lists else [])
-    if not leading and with_constants and _names(schemes.constants) & _open_names(scheme):
+    if not leading and with_constants and _names(schemes.constants) & scheme.variables:
         leading = [Case()]
     if len(leading) == 1 and not with_constants and not leading[0].outcome.is_stated:
         return
@@ -68,12 +68,8 @@ def _names(values: Values) -> set[str]:
     return {name for names in values for name in names}
 
 
-def _open_names(scheme: Scheme) -> set[str]:
-    return scheme.names | {counted_by(name) for name in scheme.names}
-
-
 def _partner(case: Case, others: list[Case]) -> Case | None:
-    """The line of another molecule's legend that goes with this one: the only one, 1a for 3a, or the one that agrees."""
+    """Its line in another molecule's legend: the only one, 1a for 3a, or the one that agrees."""
     if len(others) == 1:
         return others[0]
     same_letter = [

@@ -53,7 +53,8 @@ def check(structure, smiles):
     CH2(4-FC6H4) *Cc1ccc(F)cc1 | SO2(p-Tol) *S(=O)(=O)c1ccc(C)cc1 | 4-t-BuC6H4 *c1ccc(C(C)(C)C)cc1
     OR *O* | NR2 *N(*)* | OR2 *O* | NR1R2 *N(*)* | CO2R *C(=O)O* | PAr2 *P(*)* | CH2X *C* | OPG *O* | OP *O*
     N(OMe)Me *N(C)OC | CONMe2 *C(=O)N(C)C | NHNH2 *NN | CHF2 *C(F)F | OCF2H *OC(F)F | CH(OMe)2 *C(OC)OC
-    NHSO2Ph *NS(=O)(=O)c1ccccc1 | CH2OCH2CH3 *COCC | CO2CH2Ph *C(=O)OCc1ccccc1 | OCONH2 *OC(N)=O | COCHN2 *C(=O)C=[N+]=[N-]
+    NHSO2Ph *NS(=O)(=O)c1ccccc1 | CH2OCH2CH3 *COCC | CO2CH2Ph *C(=O)OCc1ccccc1 | OCONH2 *OC(N)=O
+    COCHN2 *C(=O)C=[N+]=[N-]
     Ala-OMe *N[C@@H](C)C(=O)OC | OGlc *O[C@@H]1O[C@H](CO)[C@@H](O)[C@H](O)[C@H]1O | Ogeranyl *OC/C=C(\C)CCC=C(C)C
     """),
 )

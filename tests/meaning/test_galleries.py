@@ -30,6 +30,7 @@ INDOLE = (["Nc1ccc({~R})cc1C#C{Ar}"], ["{Ar}c1cc2cc({~R})ccc2[nH]1"])
         ((['"Ar-H"', "ClC(C)=O"], ["{Ar}C(C)=O"]), "c1ccsc1.ClC(C)=O>>CC(=O)c1cccs1"),
         ((["C=CC{X}CC=C"], ["C1=CC{X}C1"]), "C=CCN(S(C)(=O)=O)CC=C>>C1=CCN(S(C)(=O)=O)C1"),
         ((["C=CC{(CH2)n}OCC=C"], ["C1=CC{(CH2)n}OC1"]), "C=CCCCOCC=C>>C1=CCCCOC1"),
+        ((["C=CCC<n>OCC=C"], ["C1=CCC<n>OC1"]), "C=CCCCOCC=C>>C1=CCCCOC1"),
         ((["N[C@@H]({R})C(=O)O"], ["N[C@@H]({R})CO"]), "N[C@@H](CC(C)C)C(=O)O>>N[C@@H](CC(C)C)CO"),
         (([r"{R}/C=C\C=O"], [r"{R}/C=C\CO"]), r"CC/C=C\C=O>>CC/C=C\CO"),
         ((["{R'}C=O"], ["{R1}C#N"]), "CCC=O>>CCC#N"),

@@ -41,6 +41,7 @@ def products(generic, legend):
             [("", "Oc1ccccc1Cl"), ("", "COc1ccc(O)cc1OC"), ("", "Oc1ccccc1")],
         ),
         ("c1cc2cc({~R})ccc2[nH]1", "R = 4-F, 6-Br", [("", "Fc1cccc2[nH]ccc12"), ("", "Brc1ccc2cc[nH]c2c1")]),
+        ("O=C1CCC<n>C1", "n = 0, 2", [("", "O=C1CCC1"), ("", "O=C1CCCCC1")]),
         ("c1ccc2cc({~R})ccc2n1", "R = 8-Me", [("", "Cc1cccc2cccnc12")]),
         ("N[C@@H]({R})C(=O)O", "R = Bn, H", [("", "N[C@@H](Cc1ccccc1)C(=O)O"), ("", "NCC(=O)O")]),
     ],
@@ -58,6 +59,21 @@ def test_legends_of_two_molecules_go_together_by_letter():
     notes = ["1a X = Cl\n1b X = Br", "2a R = Me, 50%\n2b R = Et, 60%"]
     variants = Sketch().reaction(["{R}C{X}"], ["{R}CO"], notes=notes).variants()
     assert [reaction_smiles(variant) for variant in variants] == ["CCCl>>CCO", "CCCBr>>CCCO"]
+
+
+def test_legend_set_with_tabs_beside_a_product():
+    sketch = Sketch().reaction(*NITRILE).gallery(("N#Cc1ccc({~X})cc1", "2a-b"))
+    for y, cells in ((260, ("X = H,", "2a", "93%")), (278, ("= m-F,", "2b", "80%"))):
+        for x, cell in zip((180, 240, 280), cells, strict=True):
+            sketch.text(cell, x, y)
+    found = [(each.label, each.yield_percent, each.reactants[0].smiles) for each in sketch.variants()]
+    assert found == [("2a", 93, "O=Cc1ccccc1"), ("2b", 80, "O=Cc1cccc(F)c1")]
+
+
+def test_small_table_beside_a_product_is_its_legend():
+    sketch = Sketch().reaction(*NITRILE).gallery(("N#Cc1ccc({R})cc1", ""))
+    sketch.table("R|yield", "F|93", "Cl|80", y=350)
+    assert [each.reactants[0].smiles for each in sketch.variants()] == ["O=Cc1ccc(F)cc1", "O=Cc1ccc(Cl)cc1"]
 
 
 def test_group_defined_in_the_caption():
