@@ -147,7 +147,7 @@ class RowPainter:
                 self.painter, place.adjusted(2, 2, -2, -14), words, self.look.text if is_text else self.look.faint
             )
         if item:
-            name = item.label or (item.text if spot.structure and spot.structure.smiles else "")
+            name = f"({item.label})" if item.label else item.text if spot.structure and spot.structure.smiles else ""
             self._set_font(11, bold=True)
             width = min(self.painter.fontMetrics().horizontalAdvance(name) + 20, place.width())
             number = self._number(item, spot.role, QPointF(place.center().x() - width / 2, place.bottom() - 15))

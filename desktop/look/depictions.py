@@ -1,5 +1,6 @@
 """Molecules drawn by RDKit, in the orientation in which the paper drew them."""
 
+import re
 import time
 from collections import OrderedDict
 
@@ -105,10 +106,18 @@ def _svg(structure: Structure, width: int, height: int, *, expanded: bool) -> st
     options.addStereoAnnotation = expanded
     if not expanded and "SUP" in structure.molblock:
         molecule = rdAbbreviations.CondenseAbbreviationSubstanceGroups(molecule)
+    for atom in molecule.GetAtoms() if "SUP" in structure.molblock or structure.generic_names else ():
+        if atom.HasProp("atomLabel"):
+            atom.SetProp("_displayLabel", _typeset(atom.GetProp("atomLabel")))
     with rdBase.BlockLogs():
         drawer.DrawMolecule(molecule)
     drawer.FinishDrawing()
     return drawer.GetDrawingText()
+
+
+def _typeset(label: str) -> str:
+    raised = re.sub(r"(?<=R)\d+", r"<sup>\g<0></sup>", label.replace("<", "‹"))
+    return re.sub(r"(?<=[A-Za-z)\]])\d+", r"<sub>\g<0></sub>", raised)
 
 
 # RDKit's own yellow, cyan and light green are hard to read, and so is its blue on a dark ground.

@@ -48,7 +48,7 @@ def paint_icon(painter: QPainter, name: str, colour: str, place: QRectF) -> None
 def icon(name: str, colour: str) -> QIcon:
     result = QIcon()
     for mode, opacity in ((QIcon.Mode.Normal, 1.0), (QIcon.Mode.Disabled, 0.3)):
-        for size in (20, 40):
+        for size in (20, 25, 30, 40, 60):
             pixmap = QPixmap(size, size)
             pixmap.fill(Qt.GlobalColor.transparent)
             with QPainter(pixmap) as painter:
