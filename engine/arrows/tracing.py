@@ -9,6 +9,7 @@ from scipy import ndimage, sparse
 from scipy.sparse.csgraph import dijkstra
 
 from rxnlens.engine.arrows.paths import length, resampled, unit
+from rxnlens.engine.arrows.straight import take_straight_arrows
 from rxnlens.engine.boxes.detector import Sight
 from rxnlens.engine.boxes.strokes import Piece
 from rxnlens.engine.boxes.vocabulary import Area, Mark
@@ -20,18 +21,35 @@ _MOST_ENDS = 8  # a tangle with more heads or tails than this is no arrow
 
 def find_arrows(sight: Sight, pieces: list[Piece]) -> list[Arrow]:
     """An arrow that forks or merges is one `Arrow` for each way through it; they share their ends exactly."""
-    inked = np.zeros(sight.flow.shape[:2], bool)
-    for piece in pieces:
-        if piece.family is Mark.ARROW:
-            inked[piece.cells] = True
+    straight, taken = take_straight_arrows(pieces, sight.bond)
+    for piece in taken:
+        piece.family = Mark.ARROW
+    inked, explained = (_cells_of(sight, some) for some in ([p for p in pieces if p.family is Mark.ARROW], taken))
     shafts = inked | (sight.areas[Area.SHAFT] > 0.4) | (sight.areas[Area.HEAD] > 0.4)
     labels = cv2.connectedComponents(shafts.view(np.uint8))[1]
-    arrows: list[Arrow] = []
+    traced: list[Arrow] = []
     for label, window in enumerate(ndimage.find_objects(labels), 1):
         own = labels[window] == label
-        if max(own.shape) * sight.cell > 0.6 * sight.bond and (own & inked[window]).sum() > 3:
-            arrows += _Shape(sight, window, own, inked[window][own]).arrows()
-    return arrows
+        rest = (own & inked[window] & ~explained[window]).sum()
+        has_straight = explained[window][own].any()
+        if max(own.shape) * sight.cell > 0.6 * sight.bond and rest > (sight.bond / sight.cell if has_straight else 3):
+            # A straight arrow may be only the last stretch of a dashed or a branched one.
+            found = list(_Shape(sight, window, own, inked[window][own]).arrows())
+            straight = [each for each in straight if not any(_covers(arrow, each, sight.bond) for arrow in found)]
+            traced += found
+    return straight + traced
+
+
+def _cells_of(sight: Sight, pieces: list[Piece]) -> np.ndarray:
+    cells = np.zeros(sight.flow.shape[:2], bool)
+    for piece in pieces:
+        cells[piece.cells] = True
+    return cells
+
+
+def _covers(arrow: Arrow, part: Arrow, bond: float) -> bool:
+    points = resampled(np.array(arrow.path), bond / 6)
+    return all(np.hypot(*(points - end).T).min() < 0.7 * bond for end in part.path)
 
 
 @dataclass(frozen=True)
@@ -70,14 +88,19 @@ class _Shape:
             return
         if self._share(np.arange(len(self.points)), Mark.EQUILIBRIUM) > 0.45:
             one = self._farthest([0])
-            yield Arrow(self._path(self._way(self._farthest([one]), one).cells), ArrowKind.EQUILIBRIUM)
+            path = self._path(self._way(self._farthest([one]), one).cells)
+            yield Arrow(min(path, path[::-1]), ArrowKind.EQUILIBRIUM)
             return
         tails = [tail for tail in tails if all(self._apart(tail, head) > 0.5 * self.bond for head in heads)]
         if not heads:
             return
-        if not tails or self._apart_along([*heads, *tails]).max() > 1.5 * self.bond:
-            tails.append(self._farthest([*heads, *tails]))
+        # A free end of ink that is no head is a tail, whatever the network says.
+        for _ in range(3):
+            beyond = self._apart_along([*heads, *tails]) * self.inked
+            if not tails or beyond.max() > 1.1 * self.bond:
+                tails.append(int(beyond.argmax()))
         ways = [way for tail in tails for head in heads if self._runs_forward(way := self._way(tail, head), heads)]
+        ways = [way for way in ways if not any(self._passes(other, way.tail) for other in ways)]
         for way in self._uncrossed(ways):
             yield Arrow(self._path(way.cells), self._kind(way))
 
@@ -118,6 +141,11 @@ class _Shape:
         passed = any(np.hypot(*(points - self.points[head]).T).min() < 2 for head in heads if head != way.head)
         turns_back = len(steps) > 5 and (steps[5:] * steps[:-5]).sum(axis=1).min() < -0.45
         return against.sum() < max(0.7 * self.bond, 0.15 * len(steps)) and not passed and not turns_back
+
+    def _passes(self, way: _Way, tail: int) -> bool:
+        """A corner can look like a tail."""
+        beyond_start = self.points[way.cells[round(0.9 * self.bond) :]]
+        return tail != way.tail and np.hypot(*(beyond_start - self.points[tail]).T).min(initial=99) < 0.55 * self.bond
 
     def _uncrossed(self, ways: list[_Way]) -> list[_Way]:
         """Where two straight arrows cross, neither turns into the other."""

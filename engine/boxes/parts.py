@@ -8,6 +8,7 @@ from rxnlens.engine.boxes.molecules import Group, find_molecules
 from rxnlens.engine.boxes.pluses import settle_pluses, split_sums
 from rxnlens.engine.boxes.strokes import pieces_of
 from rxnlens.engine.boxes.vocabulary import Mark
+from rxnlens.engine.boxes.words import settle_words
 from rxnlens.engine.document import Arrow
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.text.blocks import TextRun, find_blocks
@@ -23,7 +24,9 @@ class Parts:
 
 def find_parts(sight: Sight) -> Parts:
     pieces = pieces_of(sight)
+    arrows = find_arrows(sight, pieces)
     settle_pluses(pieces, sight.bond)
-    molecules, arrows = find_molecules(sight, pieces), find_arrows(sight, pieces)
+    settle_words(pieces, sight.bond)
+    molecules = find_molecules(sight, pieces)
     blocks, pluses = split_sums(find_blocks(sight, pieces), arrows, sight.bond)
     return Parts(molecules, blocks, arrows, pluses + [piece.box for piece in pieces if piece.family is Mark.PLUS])

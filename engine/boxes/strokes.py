@@ -31,6 +31,11 @@ class Piece:
     y: np.ndarray
     cells: tuple[np.ndarray, np.ndarray]  # the row and the column under each pixel
     box: Box
+    blot: int  # pieces that touch share it
+
+    @property
+    def points(self) -> np.ndarray:
+        return np.stack((self.x, self.y), axis=1)
 
 
 def pieces_of(sight: Sight) -> list[Piece]:
@@ -50,7 +55,9 @@ def pieces_of(sight: Sight) -> list[Piece]:
             xs, ys = x[own], y[own]
             box = Box(int(xs.min()), int(ys[0]), int(xs.max()) + 1, int(ys[-1]) + 1)
             name = list(_FAMILIES)[family[own[0]]]
-            pieces.append(Piece(name, chances[own].mean(axis=0), xs, ys, (rows[own], columns[own]), box))
+            pieces.append(
+                Piece(name, chances[own].mean(axis=0), xs, ys, (rows[own], columns[own]), box, int(blot[own[0]]))
+            )
     return pieces
 
 

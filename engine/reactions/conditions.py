@@ -7,12 +7,15 @@ from rxnlens.engine.document import Item, Kind
 from rxnlens.engine.reactions.scene import Scene
 from rxnlens.engine.reactions.steps import Step
 
-_STACKED = 0.75  # bonds between one line of conditions and the next, at most
+_STACKED = 1.0  # bonds between one line of conditions and the next, at most
 
 
 def attach_conditions(scene: Scene, steps: list[Step]) -> None:
     taken = {item.id for step in steps for end in step.ends for item in end.items}
-    free = [item for item in scene.items if item.id not in taken]
+    for step in steps:
+        step.conditions = [item for item in step.conditions if item.id not in taken]
+    placed = taken | {item.id for step in steps for item in step.conditions}
+    free = [item for item in scene.items if item.id not in placed]
     for item in list(free):
         costs = [(cost, step) for step in steps if (cost := _cost(scene, item, step, taken)) is not None]
         for cost, step in costs:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rxnlens.engine.arrows.paths import distances, normal
+from rxnlens.engine.arrows.paths import alongside, distances, normal
 from rxnlens.engine.document import Item, Kind
 from rxnlens.engine.geometry import Box
-from rxnlens.engine.reactions.scene import Scene, may_be_species
+from rxnlens.engine.reactions.scene import Scene, may_be_species, names_a_species
 from rxnlens.engine.reactions.steps import End, Step
 
 _RAY = np.arange(0, 14, 0.2)  # bonds
@@ -27,6 +27,8 @@ class Ends:
     def __init__(self, scene: Scene, steps: list[Step]) -> None:
         self.scene, self.steps = scene, steps
         self.species = [item for item in scene.items if may_be_species(item)]
+        gaps = {text.id: [alongside(text.box, step.paths[0], -0.1) for step in steps] for text in scene.texts}
+        self._on_shafts = {text for text, each in gaps.items() if any(gap is not None and gap < 0.6 for gap in each)}
         self.sums = {plus: self._summands(plus) for plus in scene.pluses if not self._is_on_an_arrow(plus)}
 
     def attach(self, step: Step) -> None:
@@ -53,7 +55,9 @@ class Ends:
         best, *others = ranked
         items = [best.item]
         # An arrow that aims between two molecules means both.
-        if best.item.kind is Kind.MOLECULE and abs(best.aside) > 1.2:
+        if best.item.kind is Kind.MOLECULE and abs(best.aside) > min(
+            1.2, 0.4 * min(best.item.box.width, best.item.box.height)
+        ):
             items += [
                 hit.item
                 for hit in others
@@ -63,6 +67,14 @@ class Ends:
                 and abs(hit.aside) < 2.2 * abs(best.aside)
             ][:1]
         end.items = self.summed(items)
+        # Words that the arrow runs through are its conditions.
+        reach = distances(end.point[None], best.item.box)[0]
+        step.conditions += [
+            hit.item
+            for hit in others
+            if hit.item.kind is Kind.TEXT and not hit.miss and distances(end.point[None], hit.item.box)[0] < reach - 1
+            if hit.item.id not in self.scene.owners and hit.item not in step.conditions + end.items
+        ]
         lead = min((hit.cost - best.cost for hit in others if hit.item not in end.items), default=9.0)
         end.sureness = (1 - 0.45 * math.exp(-1.5 * lead)) * min(1.0, 1.12 - 0.04 * best.cost)
 
@@ -82,7 +94,10 @@ class Ends:
                 penalty = 0.0
             else:
                 is_near = miss < 0.7 and gap < 4.5 and offset @ end.outward > 0.2 and (len(ray) > 6 or gap < 1)
-                penalty = 0.7 + 2 * miss
+                is_near |= step.is_curved and gap < 0.9 and offset @ end.outward > -0.3
+                is_label = item.id in self.scene.owners
+                penalty = 2 * miss + (0.7 if is_label or end.is_side or names_a_species(item) else 5)
+                is_near &= item.id not in self._on_shafts or (step.is_curved and gap < 0.9)
             if is_near:
                 yield _Hit(gap + 1.5 * miss + 0.2 * abs(aside) + penalty, miss, aside, item)
 

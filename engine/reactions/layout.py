@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
+from rxnlens.engine.arrows.paths import normal
 from rxnlens.engine.document import Arrow, ArrowKind, Figure, Item, Kind, Reaction
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.ordering import in_rows
@@ -90,8 +91,9 @@ def _wrap_rows(ends: Ends, steps: list[Step]) -> None:
 def _add_companions(scene: Scene, ends: Ends, steps: list[Step]) -> None:
     """Authors leave out plus signs. A spare molecule in line with an end belongs to it if the chemistry agrees."""
     used = {item.id for step in steps for item in (*_side(step.ends), *step.conditions)}
-    for step in steps:
-        for end, opposite in ((step.tails[0], step.heads), (step.heads[0], step.tails)):
+    sides = [(step.heads[0], step.tails) for step in steps] + [(step.tails[0], step.heads) for step in steps]
+    for end, opposite in sides:
+        if abs(end.outward[0]) > 0.9:
             for spare in sorted(scene.molecules, key=lambda item: math.dist(item.box.centre, end.point)):
                 if spare.id in used or not any(_is_next_to(scene, spare, item) for item in end.items):
                     continue
@@ -121,9 +123,17 @@ def _reactions(step: Step) -> Iterator[Reaction]:
     reactants, conditions, products = (tuple(item.id for item in side) for side in (before, step.conditions, after))
     kind = step.arrow.kind
     drawn = Reaction(0, reactants, conditions, products, step.arrow, round(confidence, 3), kind is ArrowKind.CROSSED)
-    if kind is not ArrowKind.RETROSYNTHESIS:
-        yield drawn
-    if kind is ArrowKind.RETROSYNTHESIS:
-        yield replace(drawn, reactants=products, products=reactants)
+    backward = replace(drawn, reactants=products, products=reactants)
     if kind is ArrowKind.EQUILIBRIUM:
-        yield replace(drawn, reactants=products, products=reactants, arrow=Arrow(step.arrow.path[::-1], kind))
+        below = _under_the_return(step)
+        yield replace(drawn, conditions=tuple(each for each in conditions if each not in below))
+        yield replace(backward, conditions=below, arrow=Arrow(step.arrow.path[::-1], kind))
+    else:
+        yield backward if kind is ArrowKind.RETROSYNTHESIS else drawn
+
+
+def _under_the_return(step: Step) -> tuple[int, ...]:
+    """An equilibrium's conditions are above it for the way there, and below it for the way back."""
+    start, end = step.paths[0][[0, -1]]
+    below = tuple(item.id for item in step.conditions if (item.box.centre - start) @ normal(end - start) > 0)
+    return below if len(below) < len(step.conditions) else ()

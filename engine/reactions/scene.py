@@ -9,6 +9,8 @@ from rxnlens.engine.document import Figure, Item, Kind
 
 _NO_SPECIES = re.compile(r"^\W*(or|and|then|vs\.?|via|(?i:scheme|figure|fig\.|table|entry|-?continued)\b.*)?\W*$")
 _FORMULA = re.compile(r"(?=.*[A-Z][a-z]?\)?\d)(?=.*[A-Z].*[A-Z])(?!.*[A-Za-z][a-z]{5})(?!.*\d{3})(?!.*[A-Z]{7})\S{3,}")
+_NAME = re.compile(r"^\W{0,2}\d{1,3}[a-z]{0,2}\b|[A-Z].?[A-Z]|(ol|[aeiy]ne|one|al|ate|ide|ose|in|acid|yde|er|ole)s?\b")
+_DOSE = re.compile(r"°|%|\bcat\b|\d ?(h|min)\b|^\(?\w[.)] ")
 
 
 def bond_length(figure: Figure) -> float:
@@ -53,3 +55,9 @@ def may_be_species(item: Item) -> bool:
 def is_chemical(item: Item) -> bool:
     """A molecule or a formula, as opposed to the words in a flow chart."""
     return item.kind is Kind.MOLECULE or bool(_FORMULA.fullmatch(item.text.partition("\n")[0].replace(" ", "")))
+
+
+def names_a_species(text: Item) -> bool:
+    """An identifier, a formula or a name, as opposed to conditions or a remark."""
+    first = text.text.partition("\n")[0]
+    return text.kind is Kind.IDENTIFIER or is_chemical(text) or bool(_NAME.search(first) and not _DOSE.search(first))

@@ -45,6 +45,10 @@ class Step:
     def points(self) -> np.ndarray:
         return np.concatenate(self.paths)
 
+    @property
+    def is_curved(self) -> bool:
+        return len(self.paths) > 1 or self.tails[0].outward @ self.heads[0].outward > -0.95
+
     def absorb(self, other: "Step", *, as_side: bool) -> None:
         self.paths += other.paths
         for ours, theirs in ((self.tails, other.tails), (self.heads, other.heads)):

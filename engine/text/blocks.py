@@ -67,7 +67,7 @@ def _angle(sight: Sight, letters: list[Piece]) -> float:
     flow = np.concatenate([sight.flow[letter.cells] for letter in letters]).mean(axis=0)
     if abs(flow[1]) < 0.3 or len(letters) < 2:
         return 0.0
-    points = np.concatenate([np.stack((letter.x, letter.y), axis=1) for letter in letters])
+    points = np.concatenate([letter.points for letter in letters])
     axis = np.linalg.eigh(np.cov(points.T))[1][:, 1]
     x, y = axis * np.sign(axis @ flow)
     return math.atan2(y, x) if abs(y) > 0.25 else 0.0

@@ -65,7 +65,10 @@ CASES = {
     "down past a label": ([A, number("1", 0, 2.2), arrow((0, 3), (0, 6)), mol("B", 0, 8)], ["A>>B"]),
     "several in a row": ([A, B, arrow((3, 0), (5.7, 0)), arrow((6.3, 0), (9, 0))], ["A>>B"]),
     "stacked": ([A, B, arrow((3, -0.3), (8, -0.3)), arrow((4, 0.3), (9, 0.3))], ["A>>B"]),
-    "equilibrium": ([A, B, replace(STEP, kind=ArrowKind.EQUILIBRIUM)], ["A>>B", "B>>A"]),
+    "equilibrium": (
+        [A, B, replace(STEP, kind=ArrowKind.EQUILIBRIUM), text("acid", 6, -0.7), text("base", 6, 0.7)],
+        ["A>acid>B", "B>base>A"],
+    ),
     "retrosynthesis": ([A, B, replace(STEP, kind=ArrowKind.RETROSYNTHESIS)], ["B>>A"]),
     "a fork shares its stem": (
         [

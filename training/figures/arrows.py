@@ -95,7 +95,7 @@ def _crossed(sheet: Sheet, rng: Random, pen: Pen, path: np.ndarray) -> None:
     points = resampled(path, 2)
     middle = round(len(points) * rng.uniform(0.4, 0.55))
     along = unit(points[middle + 1] - points[middle - 1])
-    size = pen.bond * rng.uniform(0.25, 0.6)
+    size = pen.bond * rng.triangular(0.2, 0.9, 0.35)
     slash, backslash = (size * (normal(along) + sign * along * rng.uniform(0.6, 1)) for sign in (1, -1))
     apart = along * pen.bond * rng.uniform(0.1, 0.2)
     for shift, reach in rng.choice((((0, slash), (0, backslash)),) * 2 + (((-apart, slash), (apart, slash)),)):
@@ -133,17 +133,18 @@ def _retrosynthesis(sheet: Sheet, rng: Random, pen: Pen, path: np.ndarray) -> No
     along = unit(path[1] - path[0])
     if rng.random() < 0.5:
         path = np.array((path[1] - along * min(length(path), pen.bond * rng.uniform(1, 2.2)), path[1]))
-    half = pen.bond * rng.triangular(0.06, 0.35, 0.12) + pen.width / 2
+    half = pen.bond * rng.triangular(0.04, 0.35, 0.08) + pen.width / 2
     slope, spread = rng.uniform(0.8, 2), rng.uniform(1.7, 2.8)
     side, (tail, tip) = normal(along) * half, path
     neck, back = tip - along * half * slope, tip - along * half * slope * spread
-    if rng.random() < 0.8:
+    is_open = rng.random() < 0.8  # an outlined arrow, closed at its tail, is a plain one
+    if is_open:
         lines = [(tail + side, neck + side), (tail - side, neck - side)]
     else:
         lines = [(back + side * spread, back + side), (back + side, tail + side), (tail + side, tail - side)]
         lines += [(tail - side, back - side), (back - side, back - side * spread)]
     lines += [(back + side * spread, tip), (back - side * spread, tip)]
-    sheet.stroke(np.array(lines), min(pen.width, 2.5), Mark.RETROSYNTHESIS, pen.strength)
+    sheet.stroke(np.array(lines), min(pen.width, 2.5), Mark.RETROSYNTHESIS if is_open else Mark.ARROW, pen.strength)
     _record(sheet, pen, path)
 
 

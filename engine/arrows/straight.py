@@ -1,0 +1,89 @@
+"""Straight arrows that touch nothing. The ink at full resolution shows their heads better than the network's cells."""
+
+from collections import defaultdict
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+
+from rxnlens.engine.arrows.paths import normal, unit
+from rxnlens.engine.boxes.strokes import Piece, chance_of
+from rxnlens.engine.boxes.vocabulary import Mark
+from rxnlens.engine.document import Arrow, ArrowKind
+
+_SHORTEST = 0.75  # bonds
+
+
+def take_straight_arrows(pieces: list[Piece], bond: float) -> tuple[list[Arrow], list[Piece]]:
+    """The arrows, and the pieces that they are made of."""
+    blots = defaultdict(list)
+    for piece in pieces:
+        blots[piece.blot].append(piece)
+    arrows, taken = [], []
+    for blot in blots.values():
+        if max(max(piece.box.width, piece.box.height) for piece in blot) < 0.5 * bond:
+            continue
+        chance = sum(chance_of(blot, mark) for mark in Mark if mark >= Mark.ARROW)
+        points = np.concatenate([piece.points for piece in blot]) + 0.5
+        # A wedge, a dative bond and a plot's axis have heads too, so the network must not be sure of those.
+        if chance > 0.03 and (arrow := _fitted(points, bond)):
+            is_long = np.hypot(*np.subtract(*arrow.path)) > 1.3 * bond
+            if chance > (0.3 if not is_long or arrow.kind is ArrowKind.RETROSYNTHESIS else 0.03):
+                arrows.append(arrow)
+                taken += blot
+    return _paired(arrows, bond), taken
+
+
+def _fitted(points: np.ndarray, bond: float) -> Arrow | None:
+    centre = points.mean(axis=0)
+    axis = np.linalg.eigh(np.cov(points.T))[1][:, 1]
+    along, across = (points - centre) @ axis, (points - centre) @ normal(axis)
+    span = np.ptp(along)
+    if span < _SHORTEST * bond or np.ptp(across) > min(1.8 * bond, 0.85 * span):
+        return None
+    # Slices across the axis: how wide the ink is in each, where its middle is, and how much of it there is.
+    count = max(round(span / max(bond / 14, 1.5)), 8)
+    slices = np.minimum(((along - along.min()) / span * count).astype(int), count - 1)
+    low, high = np.full(count, np.inf), np.full(count, -np.inf)
+    np.minimum.at(low, slices, across)
+    np.maximum.at(high, slices, across)
+    if not np.isfinite(low).all():
+        return None
+    width, middle, filled = high - low + 1, (high + low) / 2, np.bincount(slices) * count / span
+    ends = [centre + axis * along.min(), centre + axis * along.max()]
+    if width[: count // 2].max() > width[count // 2 :].max():
+        width, middle, filled, ends = width[::-1], middle[::-1], filled[::-1], ends[::-1]
+    head = min(round(1.1 * bond / span * count), round(0.62 * count))
+    shaft = slice(1, count - head)
+    usual, slack = np.median(width[shaft]), max(1.6, 0.05 * bond)
+    is_even = np.abs(width[shaft] - usual).max() < slack + 0.25 * usual and _bend(middle[shaft]) < slack
+    barbs = width[-head:].max()
+    is_pointed = width[-1] < 0.75 * barbs and barbs > max(1.55 * usual, usual + 0.08 * bond)
+    if not (is_even and is_pointed):
+        return None
+    is_double = np.median(filled[shaft]) < 0.7 * usual and usual > 0.12 * bond
+    # An outlined arrow is closed at its tail, and is used for plain steps.
+    is_open = filled[:2].max() < 1.5 * np.median(filled[shaft])
+    offset = normal(axis) * np.median(middle[shaft])
+    path = tuple((float(x), float(y)) for x, y in ends + offset)
+    return Arrow(path, ArrowKind.RETROSYNTHESIS if is_double and is_open else ArrowKind.FORWARD)
+
+
+def _bend(middles: np.ndarray) -> float:
+    """How far the points stray from a straight line."""
+    steps = np.arange(len(middles))
+    return float(np.abs(middles - np.polyval(np.polyfit(steps, middles, 1), steps)).max())
+
+
+def _paired(arrows: list[Arrow], bond: float) -> list[Arrow]:
+    """Two that lie side by side and point opposite ways are an equilibrium, which is kept as the one to the right."""
+    kept = list(arrows)
+    for pair in combinations(arrows, 2):
+        one, other = (np.array(arrow.path) for arrow in pair)
+        way, offset = unit(one[1] - one[0]), other.mean(axis=0) - one.mean(axis=0)
+        is_abreast = abs(offset @ normal(way)) < 0.6 * bond and abs(offset @ way) < 0.45 * np.hypot(*(one[1] - one[0]))
+        if is_abreast and way @ unit(other[1] - other[0]) < -0.97 and all(arrow in kept for arrow in pair):
+            longer = max(pair, key=lambda arrow: np.hypot(*np.subtract(*arrow.path)))
+            kept = [arrow for arrow in kept if arrow not in pair]
+            kept.append(replace(longer, path=tuple(sorted(longer.path)), kind=ArrowKind.EQUILIBRIUM))
+    return kept
