@@ -3,17 +3,20 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import PureWindowsPath
 
 from rxnlens.engine.document import SURE, Document, Figure, Item, Kind, Reaction, Role, Status, Structure, Variant
 from rxnlens.engine.geometry import Box
+from rxnlens.engine.meaning.conditions import parse_conditions
+from rxnlens.engine.meaning.identifiers import leading_label
 from rxnlens.export.options import Options
 from rxnlens.export.procedure import Procedure, procedure_of, structure_of
 from rxnlens.export.text import one_line, to_ascii
 
 UNREAD = "unread"  # the name of the `*` that stands in for a molecule that was not read
+_REMARK = re.compile(r"[%=]|\d ?(?::|eq|m?mol)|^\W*$")
 
 
 class Completeness(StrEnum):
@@ -150,13 +153,12 @@ def record_of(
     document: Document, figure: Figure, reaction: Reaction, variant: Variant | None = None, name: str = ""
 ) -> Record:
     procedure = procedure_of(figure, reaction, variant)
+    reactants, agents, products = (list(_compounds(figure, reaction, role)) for role in Role)
     if variant:
-        reactants, agents, products = (
-            [Compound(structure) for structure in side]
-            for side in (variant.reactants, variant.agents, variant.products)
-        )
-    else:
-        reactants, agents, products = (list(_compounds(figure, reaction, role)) for role in Role)
+        reactants, products = _concrete(variant.reactants, reactants), _concrete(variant.products, products)
+        agents = [Compound(structure) for structure in variant.agents]
+        if len(products) == 1 and not variant.label.isdigit():  # a bare number is a table's entry
+            products = [replace(products[0], label=one_line(variant.label))]
     present = {compound.smiles for compound in reactants + agents}
     for substance in procedure.substances:
         if substance.smiles and (structure := structure_of(substance.smiles)).smiles not in present:
@@ -171,14 +173,30 @@ def record_of(
 
 def _compounds(figure: Figure, reaction: Reaction, role: Role) -> Iterator[Compound]:
     items = figure.members(reaction, role)
-    drawn = {item.label for item in items if item.kind == Kind.MOLECULE and item.label}
+    drawn = {item.label for item in items if item.kind == Kind.MOLECULE}
     for item in items:
         compound = Compound.of(item)
-        if item.kind != Kind.MOLECULE and compound.label in drawn:
-            continue  # the identifier under a molecule is no second molecule
-        # Other words on the arrow are conditions; at either end of it they stand for a compound.
-        if compound.is_read or item.kind == Kind.MOLECULE or role != Role.CONDITION:
+        if item.kind == Kind.MOLECULE:
             yield compound
+            continue
+        label, _ = leading_label(compound.label)
+        if compound.label in drawn or (label and label in drawn):
+            continue  # the identifier under a molecule is no second molecule
+        # Words on the arrow are conditions. At either end of it they stand for a compound, unless they are a remark.
+        is_remark = drawn and not label and item.kind == Kind.TEXT and not item.unread and _is_remark(item.text)
+        if compound.is_read or (role != Role.CONDITION and not is_remark):
+            yield compound
+
+
+def _is_remark(text: str) -> bool:
+    """Such as `85%, 3:1 dr`, `(2 equiv)` or `R = Me`."""
+    return bool(_REMARK.search(text)) and not parse_conditions(text).substances
+
+
+def _concrete(structures: tuple[Structure, ...], generic: list[Compound]) -> list[Compound]:
+    """A variant's side. What the drawn reaction has only a name for is missing here too, unless the row supplies it."""
+    unread = [compound for compound in generic if not compound.is_read]
+    return [*map(Compound, structures), *unread[: max(len(generic) - len(structures), 0)]]
 
 
 def _link_steps(records: list[Record]) -> None:

@@ -256,3 +256,24 @@ def test_the_open_reaction_database_gets_conditions_and_yield(tmp_path, reviewed
 def test_a_paper_without_reactions_is_no_failure(tmp_path, suffix):
     written = write([document()], tmp_path / f"out{suffix}")
     assert (written.reactions, [path.exists() for path in written.paths]) == (0, [True] * (suffix != ".rxn"))
+
+
+@pytest.mark.parametrize(
+    ("words", "completeness"),
+    [
+        ("85%, 3:1 dr", "complete"),
+        ("R = Me", "complete"),
+        ("4 (2 equiv)", "complete"),
+        ("7 (2 equiv)", "incomplete"),
+        ("protein", "incomplete"),
+    ],
+)
+def test_words_beside_a_molecule_are_a_remark_or_a_missing_compound_in_variants_too(tmp_path, words, completeness):
+    items = (
+        Item(1, Kind.MOLECULE, BOX, structure=structure("CCO"), label="4"),
+        Item(2, Kind.TEXT, BOX, words),
+        Item(3, Kind.MOLECULE, BOX, structure=structure("CC=O")),
+    )
+    reaction = Reaction(1, (1, 2), (), (3,), variants=(variant("CO", "C=O", label="5b"),))
+    drawn, case = table(tmp_path, replace(figure([], [], []), items=items, reactions=(reaction,)))
+    assert (drawn["completeness"], case["completeness"], case["product_labels"]) == (completeness, completeness, "5b")
