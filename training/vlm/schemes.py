@@ -136,12 +136,14 @@ class _Scheme:
     def _plan(self, species: dict[Cell, list[_Part]], along: dict[Link, tuple[list[_Part], list[_Part]]]) -> None:
         bond, stacks = self._bond, [above + below for above, below in along.values()]
         self._lane = max([2 * bond, *(part.size[0] for stack in stacks for part in stack)]) + 2 * bond
-        lane_height = max(2 * bond, *map(self._height, stacks)) + 2 * bond
+        upright = [stack for (start, end), stack in zip(along, stacks, strict=True) if start[1] == end[1]]
+        lane_height = max(bond, *map(self._height, upright)) + bond if upright else self._rng.uniform(0, bond)
         widths, heights = [0.0] * (max(c for _, c in species) + 1), [0.0] * (max(r for r, _ in species) + 1)
-        tallest = 2 * max(self._height(side) for sides in along.values() for side in sides)
+        for ((row, _), _), sides in along.items():
+            heights[row] = max(heights[row], *(2 * self._height(side) + bond for side in sides))
         for (row, column), parts in species.items():
             widths[column] = max(widths[column], self._width(parts))
-            heights[row] = max(heights[row], tallest, *(part.size[1] + 3 * bond for part in parts))
+            heights[row] = max(heights[row], *(part.size[1] + 3 * bond for part in parts))
         xs = list(accumulate([bond, *(width + self._lane for width in widths)]))
         ys = list(accumulate([bond, *(height + lane_height for height in heights)]))
         self._centres = {(r, c): (xs[c] + widths[c] / 2, ys[r] + heights[r] / 2) for r, c in species}

@@ -1,0 +1,152 @@
+"""A Qwen2.5-VL of 200,000 random weights, built from its config, through the real commands. Nothing is downloaded."""
+
+import json
+
+import pytest
+from PIL import Image
+from rdkit import Chem
+from rdkit.Chem import Draw
+
+from rxnlens.cli.main import main
+from rxnlens.engine.document import Role
+from rxnlens.engine.vlm.answers import read_answer, schema_of
+from rxnlens.engine.vlm.asking import AnswerError, Question, SilenceError, open_backend
+from rxnlens.engine.vlm.options import Form, Options
+
+transformers = pytest.importorskip("transformers")
+torch = pytest.importorskip("torch")
+pytest.importorskip("llguidance")
+
+SPECIAL = ["<|im_start|>", "<|im_end|>", "<|vision_start|>", "<|vision_end|>", "<|image_pad|>", "<|video_pad|>"]
+PROMPT = "Reactions?"
+# Where the molecules stand, and their roles. No arrow is drawn, so the layout parser cannot find these.
+FIGURES = {
+    "a.png": ([(0, 0), (1, 0)], ([0], [], [1])),
+    "b.png": ([(0, 0), (0, 1)], ([1], [], [0])),
+    "c.png": ([(0, 0), (1, 0), (1, 1)], ([0, 2], [], [1])),
+    "d.png": ([(0, 0), (1, 0), (2, 0)], ([2], [1], [0])),
+}
+
+
+@pytest.fixture(scope="module")
+def untrained(tmp_path_factory):
+    """Like Mol-VL's checkpoint, it has no chat template."""
+    folder = tmp_path_factory.mktemp("qwen")
+    words = '[{"reactants": [{"structure": 1}, {"structure": 2}], "conditions": [], "products": [{"structure": 3}]}]'
+    corpus = [words, PROMPT, "system\nYou are a helpful assistant.\nuser\nassistant"]
+    tokenizer = transformers.Qwen2Tokenizer().train_new_from_iterator(corpus, 400, new_special_tokens=SPECIAL)
+    ids = dict(zip(SPECIAL, tokenizer.convert_tokens_to_ids(SPECIAL), strict=True))
+    transformers.Qwen2_5_VLProcessor(
+        transformers.Qwen2VLImageProcessor(), tokenizer, transformers.Qwen2VLVideoProcessor()
+    ).save_pretrained(folder)
+    text = {"vocab_size": len(tokenizer) + 5, "hidden_size": 64, "intermediate_size": 128, "num_hidden_layers": 2}
+    text |= {"num_attention_heads": 4, "num_key_value_heads": 2, "bos_token_id": None, "eos_token_id": None}
+    text["rope_parameters"] = {"rope_type": "default", "rope_theta": 1000.0, "mrope_section": [2, 3, 3]}
+    vision = {"depth": 1, "hidden_size": 32, "intermediate_size": 32, "num_heads": 2, "out_hidden_size": 64}
+    config = transformers.Qwen2_5_VLConfig(
+        text_config=text,
+        vision_config=vision | {"fullatt_block_indexes": [0]},
+        image_token_id=ids["<|image_pad|>"],
+        video_token_id=ids["<|video_pad|>"],
+        vision_start_token_id=ids["<|vision_start|>"],
+        vision_end_token_id=ids["<|vision_end|>"],
+    )
+    torch.manual_seed(0)
+    transformers.Qwen2_5_VLForConditionalGeneration(config).save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture(scope="module")
+def labelled(tmp_path_factory):
+    folder, images = tmp_path_factory.mktemp("figures"), []
+    molecules = [Draw.MolToImage(Chem.MolFromSmiles(s), (150, 150)) for s in ("Oc1ccccc1", "O=C1CCCCC1", "Cc1ccncc1")]
+    for name, (cells, roles) in FIGURES.items():
+        picture, boxes = (
+            Image.new("RGB", [40 + 220 * (1 + max(axis)) for axis in zip(*cells, strict=True)], "white"),
+            [],
+        )
+        for molecule, (column, row) in zip(molecules, cells, strict=False):
+            x0, y0, x1, y1 = molecule.convert("L").point(lambda level: level < 200).getbbox()
+            picture.paste(molecule, corner := (50 + 220 * column, 50 + 220 * row))
+            boxes.append({"category_id": 1, "bbox": [corner[0] + x0, corner[1] + y0, x1 - x0, y1 - y0]})
+        picture.save(folder / name)
+        images.append({"file_name": name, "bboxes": boxes, "reactions": [dict(zip(Role, roles, strict=True))]})
+    (folder / "truth.json").write_text(json.dumps({"images": images}))
+    (folder / "prompt.txt").write_text(PROMPT)
+    return folder
+
+
+def train(*words):
+    return main(["train", *map(str, words)])
+
+
+def test_our_trainer_teaches_it_to_parse_figures_through_extract(untrained, labelled, tmp_path, capsys):
+    data = "--annotations", labelled / "truth.json", "--prompt", labelled / "prompt.txt", "--max-pixels", 40_000
+    recipe = "--lora", 0, "--steps", 150, "--rate", 4e-3, "--batch", 4, "--micro-batch", 4, "--form", "checkpoint"
+    assert train("bivp", "--model", untrained, *data, *recipe, "-o", tmp_path) == 0
+    capsys.readouterr()
+
+    def soft_match(*flags):
+        assert main(["extract", str(labelled), "-o", str(tmp_path / "out.json"), "-j", "1", *flags]) == 0
+        assert main(["bench", str(labelled), "--answers", str(tmp_path / "out.json"), "--json"]) == 0
+        printed = capsys.readouterr()
+        assert not printed.err
+        scores = json.loads(printed.out.splitlines()[-1])
+        return scores["soft"], scores["hard"]
+
+    assert soft_match() == (0, 0)
+    assert soft_match("--parser", "qwen", "--model", str(tmp_path / "bivp" / "model")) == (100, 100)
+
+
+def test_lora_changes_only_the_language_model_and_a_run_is_never_mixed_with_another(untrained, tmp_path, capsys):
+    from safetensors.torch import load_file
+
+    (tmp_path / "table.tsv").write_text("smiles\tdescription\tiupac_name\nCCO\tAn alcohol.\tethanol\n")
+    words = "captions", "--model", untrained, "--table", tmp_path / "table.tsv", "--quick", "-o", tmp_path
+    assert train(*words, "--rate", 0.01) == 0
+    before, after = (load_file(f"{folder}/model.safetensors") for folder in (untrained, tmp_path / "captions/model"))
+    changed = {name for name in before if not torch.allclose(before[name], after[name].float(), atol=1e-3)}
+    assert changed
+    assert not any("visual" in name for name in changed)
+    assert train(*words, "--rate", 0.01) == 0
+    assert train(*words, "--rate", 0.5) == 1
+    assert "other data or settings" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("form", Form)
+def test_even_random_weights_keep_to_the_schema(untrained, form):
+    schema = json.loads(json.dumps(schema_of(form, 2)).replace("400", "2").replace('"maxItems": 16', '"maxItems": 1'))
+    schema |= {"minItems": 1, "maxItems": 1}
+    questions = [Question(Image.new("RGB", (56 * n, 56), (90 * n, 0, 0)), PROMPT, schema) for n in (1, 2, 3)]
+    for reply in open_backend(Options(untrained)).ask(questions):
+        assert len(read_answer(reply, 2)) == 1
+
+
+def test_a_cut_off_a_loop_and_a_time_out_are_told_apart(untrained):
+    def reply(schema, **limits):
+        return open_backend(Options(untrained, **limits)).ask([Question(Image.new("RGB", (56, 56)), "?", schema)])[0]
+
+    endless = {"type": "array", "items": {"const": "reactants conditions products"}, "minItems": 500}
+    assert "cut off at 5 tokens" in str(reply(endless, most_tokens=5))
+    assert "repeating" in str(reply(endless))
+    assert isinstance(reply(endless, timeout=1e-6), SilenceError)
+
+
+def test_a_batch_that_does_not_fit_is_halved(untrained, monkeypatch):
+    backend, generate = open_backend(Options(untrained)), transformers.Qwen2_5_VLForConditionalGeneration.generate
+
+    def cramped(model, **inputs):
+        if len(inputs["pixel_values"]) > 40:
+            raise torch.OutOfMemoryError
+        return generate(model, **inputs)
+
+    monkeypatch.setattr(transformers.Qwen2_5_VLForConditionalGeneration, "generate", cramped)
+    replies = backend.ask([Question(Image.new("RGB", (side, side)), "?", {"const": 7}) for side in (56, 56, 280, 56)])
+    assert replies[:2] + replies[3:] == ["7"] * 3
+    assert isinstance(replies[2], AnswerError)
+    assert "memory" in str(replies[2])
+
+
+def test_a_folder_that_is_no_model_is_refused(labelled, tmp_path, capsys):
+    assert main(["describe", str(labelled / "a.png"), "--model", str(tmp_path)]) == 1
+    assert "not a vision-language model" in capsys.readouterr().err
