@@ -113,6 +113,7 @@ class Reaction:
     corrected: bool = False  # a person set its roles, so parsing again must leave it alone
     variants: tuple[Variant, ...] = ()
     problems: tuple[Problem, ...] = ()  # about the roles, such as where two parsers differ
+    result: str = ""  # the yield or failure printed at its product; worked out again after every change
 
     def ids(self, role: Role) -> tuple[int, ...]:
         return getattr(self, role.value)

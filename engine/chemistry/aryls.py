@@ -47,6 +47,8 @@ def aryls_at(text: str, start: int, substituent: Substituent) -> Iterator[tuple[
             yield from ((end, ring) for ring in _ring(core_name, placed))
     if core_name in ("C6H4", "H4C6"):
         yield head.end(), _phenylene(locant)
+    elif core_name == "Ph" and head.end() < len(text):  # patents write PhOMe, which is likelier a misreading elsewhere
+        yield head.end(), replace(_phenylene(locant), strained=not locant)
 
 
 def _phenylene(locant: str | None) -> Fragment:

@@ -120,7 +120,7 @@ class _Search:
         self, head: Unit, before: _Run, after: _Run, incoming: int, previous: str, port: int, charge: int
     ) -> Iterator[_Step]:
         symbol = head.fragment.parts[0].symbol if head.role is Role.ATOM else ""
-        if previous in METALS and symbol in METALS:
+        if (previous in METALS and symbol in METALS) or (previous == GENERIC and symbol == "H" and self.ports):
             return
         leaves = before.leaves + after.leaves
         cost = head.cost + before.cost + after.cost + _RARE_BONDS.get((previous, symbol), 0)
@@ -192,7 +192,9 @@ def _atom_cost(
     if total in allowed:
         if symbol in HALOGENS:
             return 1.5 if symbol == "I" and kinds and "H" not in kinds else 2.5 if has_double else None
-        is_ordinary = has_double or (drawn >= 2 and symbol == "P") or (kinds and set(kinds) <= HALOGENS)
+        is_ordinary = (
+            (has_double and not charge) or (drawn >= 2 and symbol == "P") or (kinds and set(kinds) <= HALOGENS)
+        )
         return 0.2 if is_ordinary else None if "H" in kinds else 1.8
     if total > allowed[0]:
         if symbol == "N" and total == 5 and not charge and any(leaf.order == 2 for leaf in leaves) and "O" in kinds:

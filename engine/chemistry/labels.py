@@ -73,6 +73,7 @@ def _radical(fragment: Fragment | None, ports: int) -> Fragment | None:
     return joiner.fragment(anchors[:ports])
 
 
+@lru_cache(maxsize=4096)
 def _addend(text: str, charge: int) -> Fragment | None:
     """`2HCl`, `0.5H2O`, `Cl-`."""
     match = _ADDEND.fullmatch(text)
@@ -85,6 +86,7 @@ def _addend(text: str, charge: int) -> Fragment | None:
     return replace(piece, doubts=(f"has {count} of {match[2]}; one is shown",))
 
 
+@lru_cache(maxsize=4096)
 def _signed(text: str, ports: tuple[Port, ...], drawn: int) -> Fragment | None:
     """A label that may hold signs, and a counter-ion after one."""
     if text in groups.table() and ports and text.endswith("-"):

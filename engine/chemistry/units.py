@@ -24,7 +24,7 @@ LONGEST = 64  # characters; nothing printed as one label comes near
 _STEP = 8  # nodes a character: O3 is three units
 _MOST_REPEATS = 60
 _GENERIC_STEM = re.compile(
-    r"\((?:[Hh]et(?:ero)?)\)Ar(?:yl)?|[Hh]et(?:ero)?[Aa]r(?:yl)?|[Aa]lk(?:[ey]n)?yl|[Aa]ryl|[Aa]cyl|Alk|Het|Hal|halogen"
+    r"\((?:[Hh]et(?:ero)?)\)[Aa]r(?:yl)?|[Hh]et(?:ero)?[Aa]r(?:yl)?|[Aa]lk(?:[ey]n)?yl|[Aa]ryl|[Aa]cyl|Alk|Het|Hal|halogen"
     r"|EWG|EDG|ERG|[PLFD][Gg]|Nuc?|Ar|Aux|[RXYZLMEP]"
 )
 _GENERIC_TAILS = re.compile(r"\d{1,2}[a-d]?'*|\d'*|'+|\*|[a-gmnpqw-z]'*|[FLSMEZN]")
@@ -34,7 +34,7 @@ _OXIDATION_STATE = re.compile(r"\((?:0|I{1,3}|I?V|VI)\)|0|III?|IV")
 _CHAIN = re.compile(
     r"(?:(?P<shape>n|i|t|s|c|iso|tert|sec|cyclo|cy|neo)-?)?"
     r"(?:C(?P<c>\d\d?)(?P<x>[HFD])(?P<h>\d\d?)|(?P<x2>[HFD])(?P<h2>\d\d?)C(?P<c2>\d\d?))"
-    r"(?:-?(?P<shape2>[nitsc])(?![A-Za-z]))?"
+    r"(?:-?(?P<shape2>[nitsc](?![A-Za-z])|\([nitsc]\)))?"
 )
 _SHAPES = {"tert": "t", "iso": "i", "sec": "s", "cyclo": "c", "cy": "c"}
 _BONDS = {"=": 2, "≡": 3, "#": 3}
@@ -192,7 +192,7 @@ def _carbon_chain(text: str, start: int) -> Iterator[Unit]:
     if not match:
         return
     carbons, others = int(match["c"] or match["c2"]), int(match["h"] or match["h2"])
-    shape = match["shape"] or match["shape2"] or ""
+    shape = (match["shape"] or match["shape2"] or "").strip("()")
     skeleton = _skeleton(carbons, 2 * carbons + 2 - others, _SHAPES.get(shape, shape))
     if not skeleton:
         return

@@ -69,10 +69,10 @@ class Conditions:
 
 
 def conditions_text(figure: Figure, reaction: Reaction) -> str:
-    """The words along a reaction's arrow from the top, with letters such as `a, b` replaced by the caption's words."""
+    """The words along a reaction's arrow, the caption's in the place of `a, b`, and the result at its product."""
     items = [item for item in figure.members(reaction, Role.CONDITION) if item.kind is not Kind.MOLECULE and item.text]
     items.sort(key=lambda item: (item.box.y0, item.box.x0))
-    return "\n".join(follow_keys(item.text, figure.caption) for item in items)
+    return "\n".join(filter(None, [*(follow_keys(item.text, figure.caption) for item in items), reaction.result]))
 
 
 @lru_cache(maxsize=4096)

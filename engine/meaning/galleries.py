@@ -13,6 +13,7 @@ from rxnlens.engine.meaning.legends import Case
 from rxnlens.engine.meaning.reactions import MISFIT, Schemes, told, warned
 from rxnlens.engine.meaning.scheme import EXACT, filled_in, placeless
 from rxnlens.engine.meaning.templates import Template, variables_of
+from rxnlens.engine.meaning.values import Values, over
 
 _FAILURES = re.compile(
     r"unsuc|fail|limitation|unreactive|incompatible|unsuitable|ineffective|unproductive|not (?:work|react|tolerated)",
@@ -37,7 +38,7 @@ def from_galleries(schemes: Schemes) -> Iterator[tuple[Reaction, Variant]]:
     has_substrates = 2 * fitting < sum(entry.case.outcome.is_stated for entry in entries) + 1
     for entry in entries:
         if found := entry.placed(has_substrates):
-            variant = warned(_with_constants(schemes, found.variant), entry.problems)
+            variant = warned(_completed(found.variant, entry.values), entry.problems)
             yield (
                 found.reaction,
                 told(variant, entry.case, Box.around([entry.item.box, entry.case.box or entry.item.box])),
@@ -45,17 +46,21 @@ def from_galleries(schemes: Schemes) -> Iterator[tuple[Reaction, Variant]]:
 
 
 def _cases(schemes: Schemes, item: Item) -> list[Case]:
-    if variables_of(item.structure) and (legend := schemes.sheet.legend(item)):
+    legend = schemes.sheet.legend(item)
+    # The legend of a concrete product may name its substrate's leaving group.
+    if legend and (variables_of(item.structure) or any(case.outcome.is_stated for case in legend)):
         return legend
     cases = schemes.sheet.cases.get(item.id, [])
     return [next((case for case in cases if case.outcome.is_stated), cases[0] if cases else Case())]
 
 
-def _with_constants(schemes: Schemes, variant: Variant) -> Variant:
-    def completed(side: tuple[Structure, ...]) -> tuple[Structure, ...]:
-        return tuple(filled_in(Template.of(s), schemes.constants)[0] if s.generic_names else s for s in side)
+def _completed(variant: Variant, values: Values) -> Variant:
+    """With the groups that the product does not show."""
 
-    if not schemes.constants:
+    def completed(side: tuple[Structure, ...]) -> tuple[Structure, ...]:
+        return tuple(filled_in(Template.of(s), values)[0] if s.generic_names else s for s in side)
+
+    if not values:
         return variant
     return replace(variant, reactants=completed(variant.reactants), agents=completed(variant.agents))
 
@@ -65,8 +70,9 @@ class _Entry:
         self.schemes, self.item, self.case = schemes, item, case
         self.compound = schemes.sheet.template(item)
         self.problems: list[str] = []
-        if self.compound and variables_of(item.structure) and (values := schemes.constants | case.values):
-            structure, self.problems = filled_in(self.compound, values)
+        self.values = over(case.values, schemes.constants)
+        if self.compound and variables_of(item.structure) and self.values:
+            structure, self.problems = filled_in(self.compound, self.values)
             self.compound = Template.of(structure)
         is_under = any(box.y0 < item.box.y1 and box.x0 < item.box.x1 + item.box.width for box in failure_headings)
         if is_under and case.outcome.yield_percent is None:

@@ -63,7 +63,7 @@ def _as_read(figure: Figure) -> Figure:
             structure = replace(structure, problems=tuple(each for each in structure.problems if not each.derived))
         return replace(item, label="", structure=structure)
 
-    reactions = tuple(replace(reaction, variants=()) for reaction in figure.reactions)
+    reactions = tuple(replace(reaction, variants=(), result="") for reaction in figure.reactions)
     return replace(figure, items=tuple(map(item_as_read, figure.items)), reactions=reactions)
 
 
@@ -145,7 +145,10 @@ def _interpreted(
     except (ValueError, RuntimeError):  # RDKit's, over a misread molecule: one figure must not cost the paper
         variants = defaultdict(list)
         problems += [(item, _NOT_EXPANDED) for reaction in figure.reactions for item in reaction.products]
-    reactions = [replace(each, variants=_finished(figure, each, variants[each.id])) for each in figure.reactions]
+    reactions = [
+        replace(each, variants=_finished(figure, each, variants[each.id]), result=sheet.result(each))
+        for each in figure.reactions
+    ]
     problems += [found for reaction in figure.reactions for found in _checked(figure, reaction)]
     items = [_marked(replace(item, label=sheet.label(item.id)), problems) for item in items]
     return replace(figure, items=tuple(items), reactions=tuple(reactions))

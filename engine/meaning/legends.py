@@ -8,11 +8,12 @@ from dataclasses import dataclass, field, replace
 
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.meaning import quantities
+from rxnlens.engine.meaning.footnotes import letters_after_yield
 from rxnlens.engine.meaning.identifiers import label_of, leading_label
 from rxnlens.engine.meaning.notes import Line
 from rxnlens.engine.meaning.outcomes import Outcome, take_outcome
 from rxnlens.engine.meaning.substances import split_outside_brackets
-from rxnlens.engine.meaning.values import Values, is_value
+from rxnlens.engine.meaning.values import Values, is_value, over
 
 NAME = r"(?:R ?\d{1,2}'*|R[a-zA-Z]?'*|Ar ?\d?'*|[AEGLMPQWXYZ]\d?'*|[nm]|[PLFD]G|Nu|Het|EWG|Hal|Alk|\[?(?:Si|B)\]?)"
 MOST_CASES = 200
@@ -29,6 +30,7 @@ class Case:
     outcome: Outcome = field(default_factory=Outcome)
     conditions: str = ""
     box: Box | None = None
+    footnotes: list[str] = field(default_factory=list)  # their letters
     is_guess: bool = False  # one of all combinations of several lists
 
 
@@ -41,8 +43,7 @@ def read_cases(rows: Sequence[Line], sole_name: str = "") -> list[Case]:
     # A group that is defined once, above the others, holds for all of them.
     for earlier, case in itertools.pairwise(cases):
         if case.values:
-            named = {name for names in case.values for name in names}
-            case.values = {names: v for names, v in earlier.values.items() if named.isdisjoint(names)} | case.values
+            case.values = over(case.values, earlier.values)
     return cases
 
 
@@ -89,6 +90,7 @@ class _Reader:
         if label and not self._is_something_else(label):
             self._label(label)
             text = rest
+        footnotes = letters_after_yield(text)
         outcome, text = take_outcome(text)
         text = text.removeprefix("=")
         before, *definitions = _DEFINITION.split(text)
@@ -96,6 +98,8 @@ class _Reader:
         for names, value in zip(definitions[::2], definitions[1::2], strict=True):
             self._define(tuple(re.split(r"[=+/]", names.replace(" ", ""))), value.strip())
         if outcome.is_stated:
+            if self.draft.case.outcome.yield_percent is None or outcome.yield_percent is None:
+                self.draft.case.footnotes += footnotes  # not those of a second yield, which is dropped
             self.draft.case.outcome = self.draft.case.outcome.over(outcome)
             self.draft.is_closed = bool(self.draft.lists)
 

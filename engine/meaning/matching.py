@@ -56,7 +56,7 @@ class Pattern:
         self._degrees = np.array([atom.GetDegree() for atom in core.GetAtoms()])
         self._room = np.array([len(slots) for slots in self._slots])
         self._in_ring = np.array([mol.GetAtomWithIdx(atom).IsInRing() for atom in self.atoms])
-        aryls = [sum(generic_name(end).startswith(("Ar", "Het")) for end in slots) for slots in self._slots]
+        aryls = [sum(_is_aryl(end) for end in slots) for slots in self._slots]
         self._aromatic = _aromatic_neighbours(core) + aryls if self.atoms else np.zeros(0)
         self._prices = self._price_list(floating)
 
@@ -129,12 +129,16 @@ class Pattern:
                 concrete.points[other] - concrete.points[atom],
                 points[slot.GetIdx()] - points[self.atoms[place]],
             )
-            is_no_aryl = generic_name(slot).startswith("Ar") and not concrete.mol.GetAtomWithIdx(other).GetIsAromatic()
+            is_no_aryl = _is_aryl(slot) and not concrete.mol.GetAtomWithIdx(other).GetIsAromatic()
             return abs(np.angle(drawn * np.conj(wanted))) / np.pi + 1.5 * is_no_aryl
 
         choices = permutations([*bonds, *[None] * len(slots)], len(slots)) if 0 < len(slots) <= 4 else [()]
         best = min(choices, key=lambda chosen: sum(map(cost, slots, chosen)))
         return [(generic_name(slot), bond and bond.GetIdx()) for slot, bond in zip(slots, best, strict=False)]
+
+
+def _is_aryl(group: Chem.Atom) -> bool:
+    return generic_name(group).lstrip("(").lower().startswith(("ar", "het"))
 
 
 def _aromatic_neighbours(mol: Chem.Mol) -> np.ndarray:

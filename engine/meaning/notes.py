@@ -88,7 +88,7 @@ def _kinship(line: Line, molecule: Item) -> float:
     """A legend goes with a molecule that has generic groups."""
     if not re.search(r"\b[RXYA]\w?'* ?=", line.text) or not molecule.structure:
         return 0.0
-    return -0.8 if set(molecule.structure.generic_names) - {"*"} else 1.5
+    return -0.8 if set(molecule.structure.generic_names) - {"*"} else 0.8
 
 
 def gather(molecules: Sequence[Item], lines: Sequence[Line]) -> tuple[dict[int, list[Line]], list[list[Line]]]:

@@ -56,6 +56,14 @@ class Schemes:
             self._schemes[reaction.id] = Scheme(members)
         return self._schemes[reaction.id]
 
+    def gaps(self, reaction: Reaction) -> list[str]:
+        """The reactants in words that no structure is known for, and that its variants therefore lack."""
+        return [
+            f"No structure is known for the reactant {' '.join(item.text.split())}."
+            for item in self.figure.members(reaction, Role.REACTANT)
+            if item.text and item.id not in self.sheet.notes and not (item.structure and item.structure.smiles)
+        ]
+
     def by_place(self, box: Box) -> list[Reaction]:
         """What is printed below a scheme belongs to it; the nearest first, and of a row of steps the last."""
 

@@ -9,7 +9,7 @@ from rxnlens.engine.meaning.reactions import MISFIT, Schemes, told, warned
 from rxnlens.engine.meaning.scheme import EXACT, Scheme, filled_in, placeless
 from rxnlens.engine.meaning.tables import Column, Row
 from rxnlens.engine.meaning.templates import Template
-from rxnlens.engine.meaning.values import Values
+from rxnlens.engine.meaning.values import Values, over
 
 
 def from_row(
@@ -29,8 +29,8 @@ def from_row(
         variant = told(replace(scheme.variant({}), reactants=substrates, products=()), case)
         return warned(variant, [] if variant.failed else ["No product was found in its row."])
     if drawn:
-        return told(_from_drawn(scheme, drawn, schemes.constants | case.values), case)
-    return told(scheme.with_values(schemes.constants | case.values), case)
+        return told(_from_drawn(scheme, drawn, over(case.values, schemes.constants)), case)
+    return told(scheme.with_values(over(case.values, schemes.constants)), case)
 
 
 def _from_drawn(scheme: Scheme, drawn: list[tuple[Column, Template]], values: Values) -> Variant:

@@ -13,7 +13,7 @@ from rxnlens.engine.meaning.grafting import MisfitError, Piece, bare, fill, with
 from rxnlens.engine.meaning.mapping import Counterpart, counterparts
 from rxnlens.engine.meaning.matching import UNEXPLAINED, Fit, Pattern
 from rxnlens.engine.meaning.templates import Template, variables_of
-from rxnlens.engine.meaning.values import Filling, Values, placed
+from rxnlens.engine.meaning.values import Filling, Values, over, placed
 
 EXACT = UNEXPLAINED  # a fit that costs less needs nothing that the scheme does not show
 _COUNTS = range(7)
@@ -75,12 +75,7 @@ class Scheme:
         made: dict[int, Structure] = {}
         problems = []
         for index, member in enumerate(self.members):
-            mine = (own or {}).get(member.item, {})
-            named = {name for names in mine for name in names}
-            others = {
-                rest: text for names, text in values.items() if (rest := tuple(n for n in names if n not in named))
-            }
-            structure, found = filled_in(member.template, others | mine)
+            structure, found = filled_in(member.template, over((own or {}).get(member.item, {}), values))
             made |= {index: structure} if structure is not member.template.structure else {}
             problems += found
         products = self.indices(Role.PRODUCT)

@@ -3,14 +3,16 @@
 import re
 from dataclasses import replace
 
-from rxnlens.engine.document import Figure, Item, Kind, Role, Structure
-from rxnlens.engine.meaning.identifiers import without_footnotes
+from rxnlens.engine.document import Figure, Item, Kind, Reaction, Role, Structure
+from rxnlens.engine.meaning.footnotes import footnotes_of
+from rxnlens.engine.meaning.identifiers import leading_label, without_footnotes
 from rxnlens.engine.meaning.legends import NAME, Case, read_cases
 from rxnlens.engine.meaning.notes import Line, gather, line_height, lines_of, rows_of
+from rxnlens.engine.meaning.outcomes import take_outcome
 from rxnlens.engine.meaning.scheme import filled_in
 from rxnlens.engine.meaning.tables import find_tables
 from rxnlens.engine.meaning.templates import Template, variables_of
-from rxnlens.engine.meaning.values import Values, is_vague
+from rxnlens.engine.meaning.values import Values, is_vague, names_in
 
 _IN_CAPTION = re.compile(rf"(?<![\w'])({NAME} ?= ?[^\s;]*[^\s;,.])(?![^(]*,[^(]*\))(?=[ ;.)]|$|, \S+ ?=)")
 
@@ -30,6 +32,7 @@ class Sheet:
         self.in_tables = {item.id for table in self.tables for row in table.rows for _, item in row.molecules}
         outside = [line for line in loose if not any(table.box.contains(line.box.centre) for table in self.tables)]
         notes, blocks = gather([item for item in self.molecules if item.id not in self.in_tables], outside)
+        self._rows = notes
         inside = [line for line in loose if line not in outside and line.text[0].isalnum()]
         self.cases = {item_id: read_cases(rows, self._sole_name(item_id)) for item_id, rows in notes.items()}
         self.cases |= self._labels_in_tables(inside)
@@ -37,12 +40,22 @@ class Sheet:
         self.legends = [cases for block in blocks if (cases := _with_values(read_cases(block)))]
         mended = without_footnotes(case.label for cases in self.cases.values() for case in cases)
         for case in (case for cases in self.cases.values() for case in cases):
-            case.label = mended.get(case.label, case.label)
+            label = mended.get(case.label, case.label)
+            case.label, case.footnotes = label, [*case.label[len(label) :], *case.footnotes]
+        self._follow_footnotes()
+
+    def _follow_footnotes(self) -> None:
+        """One that cannot be found is still named, so that the entry does not pass for the usual conditions."""
+        texts = footnotes_of(self.figure)
+        rows = [row.case for table in self.tables for row in table.rows]
+        for case in (*rows, *(case for cases in self.cases.values() for case in cases)):
+            notes = [texts.get(letter, f"see footnote {letter}") for letter in dict.fromkeys(case.footnotes)]
+            case.conditions = ", ".join(filter(None, [case.conditions, *notes]))
 
     def _hand_over_tables(self) -> None:
         """A small table beside a generic product of a gallery is that product's legend."""
         for table in list(self.tables):
-            names = {name for row in table.rows for names in row.case.values for name in names}
+            names = {name for row in table.rows for name in names_in(row.case.values)}
             near = [
                 item
                 for item in self.molecules
@@ -88,11 +101,22 @@ class Sheet:
         is_own = cases and (not cases[0].values or len(self.cases[item_id]) == 1)
         return cases[0].label if is_own else ""
 
+    def result(self, reaction: Reaction) -> str:
+        """As printed at its products. It has failed only if every one of them has."""
+        failures = []
+        for item in (item for item in self.figure.members(reaction, Role.PRODUCT) if not self.legend(item)):
+            rows = [leading_label(row.text)[1] for row in self._rows.get(item.id, ())]
+            words = "\n".join(row for row in rows if take_outcome(row)[0].is_stated)
+            if words and not take_outcome(words)[0].failed:
+                return words
+            failures += [words] if words else []
+        return failures[0] if failures and len(failures) == len(set(reaction.products) - self.notes) else ""
+
     def legend(self, item: Item) -> list[Case]:
         """A molecule's cases that give values, under the names that it has."""
         cases = _with_values(self.cases.get(item.id, []))
         sole = self._sole_name(item.id)
-        named = {name for case in cases for names in case.values for name in names}
+        named = {name for case in cases for name in names_in(case.values)}
         if sole and len(named) == 1 and named.isdisjoint(self._all_names()):
             return [replace(case, values={(sole,): next(iter(case.values.values()))}) for case in cases]
         return cases
@@ -101,12 +125,21 @@ class Sheet:
         return {name for item in self.molecules for name in variables_of(item.structure)} | {"n", "m"}
 
     def constants(self) -> Values:
-        """The groups that are defined once for the whole figure, apart from any molecule or in the caption."""
+        """The groups that are defined once for the whole figure: in its scheme, apart, or in the caption."""
         definitions = [
             re.sub(r"\)$", "", text) if text.count(")") > text.count("(") else text
             for text in _IN_CAPTION.findall(self.figure.caption)
         ]
-        legends = [*self.legends, *(read_cases([Line(text, self.figure.box)]) for text in definitions)]
+        in_scheme = [self.legend(item) for item in self.molecules if item.id in self.in_reactions]
+        on_arrows = [
+            read_cases(list(lines_of(self.figure.members(each, Role.CONDITION)))) for each in self.figure.reactions
+        ]
+        legends = [
+            *self.legends,
+            *in_scheme,
+            *on_arrows,
+            *(read_cases([Line(text, self.figure.box)]) for text in definitions),
+        ]
         texts: dict[tuple[str, ...], set[str]] = {}
         for case in (case for cases in legends for case in _with_values(cases)):
             for names, text in case.values.items():

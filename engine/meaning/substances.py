@@ -18,7 +18,7 @@ _FILLER = re.compile(
 )
 _NOT_A_SUBSTANCE = re.compile(
     r"\b(?:steps?|conditions?|reactions?|rearrangement|coupling|metathesis|shift|pot|tube|scale|examples?|work|from|ref"
-    r"|quench|work-?up|neat|free|see|table|scheme|entry|based|relative|noted|pH|via|or|RCM|aldol|flow|\w+(?:tion|ysis|sion))\b",
+    r"|quench|work-?up|neat|free|see|footnote|yields?|determined|NMR|table|scheme|entry|based|relative|noted|pH|via|or|RCM|aldol|flow|\w+(?:tion|ysis|sion))\b",
     re.IGNORECASE,
 )
 _CHEMICAL_WORD = re.compile(
@@ -132,6 +132,8 @@ def _substance(substance: Substance, is_catalytic: bool) -> Substance:
         use = Use.CATALYST if mol_percent <= limit else Use.REAGENT
     elif is_catalytic or (use is Use.REAGENT and _CATALYST_NAME.search(substance.name)):
         use = Use.CATALYST
+    elif "μL" in substance.amount:  # an additive
+        use = Use.REAGENT
     elif _SOLVENT_NAME.search(substance.name) or (not reagent and quantities.VOLUME.search(substance.amount)):
         use = Use.SOLVENT
     return replace(substance, role=use, smiles=reagent.smiles if reagent else "")

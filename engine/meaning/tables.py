@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from rxnlens.engine.document import Item
 from rxnlens.engine.geometry import Box
+from rxnlens.engine.meaning.footnotes import letters_in_cell
 from rxnlens.engine.meaning.identifiers import leading_label
 from rxnlens.engine.meaning.legends import NAME, Case
 from rxnlens.engine.meaning.notes import Line, is_prose, line_height, on_one_row, rows_of
@@ -222,6 +223,8 @@ def _row(
             column = Column.OTHER_RESULT
         if column not in (Column.GROUP, Column.CONDITION, Column.PRODUCT, Column.SUBSTRATE):
             text = re.sub(r"(?<![A-Za-z])O(?![A-Za-z])", "0", text)
+        if column in (Column.ENTRY, Column.YIELD):
+            row.case.footnotes += letters_in_cell(text)
         if column is Column.ENTRY:
             entry = re.sub(r"(?<=\d) ?\[?[a-z](?:,[a-z])*\]?$", "", text)
         elif column is Column.YIELD or (column is Column.OTHER_RESULT and heading.text.lower().startswith("conv")):

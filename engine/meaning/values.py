@@ -20,6 +20,17 @@ _PLACED = re.compile(r"(?:^|[-, ])([1-8omp](?:,[1-8])*)-(?:di|tri)?-?(.+?)(?=$|[
 _REPEAT = re.compile(r"(\(.+\))([a-z])")
 
 
+def over(values: Values, defaults: Values) -> Values:
+    """The values, and the defaults for the names that they leave open."""
+    named = names_in(values)
+    left = {tuple(name for name in names if name not in named): text for names, text in defaults.items()}
+    return values | {names: text for names, text in left.items() if names}
+
+
+def names_in(values: Values) -> set[str]:
+    return {name for names in values for name in names}
+
+
 def spelling(text: str, bonds: int) -> str:
     """As the grammar knows it, the letters that print alike mended and a footnote's letter dropped; else ""."""
     text = text.strip(" .")

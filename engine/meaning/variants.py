@@ -3,17 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import reduce
 
 from rxnlens.engine.document import Reaction, Role, Structure, Variant
+from rxnlens.engine.meaning.conditions import conditions_text, parse_conditions
 from rxnlens.engine.meaning.galleries import from_galleries
 from rxnlens.engine.meaning.identifiers import letters_of
 from rxnlens.engine.meaning.legends import Case, read_cases
 from rxnlens.engine.meaning.notes import lines_of
-from rxnlens.engine.meaning.reactions import Schemes, told
+from rxnlens.engine.meaning.outcomes import Outcome
+from rxnlens.engine.meaning.reactions import Schemes, told, warned
 from rxnlens.engine.meaning.rows import from_row
 from rxnlens.engine.meaning.sheet import Sheet
 from rxnlens.engine.meaning.templates import variables_of
-from rxnlens.engine.meaning.values import Values
+from rxnlens.engine.meaning.values import names_in, over
 
 
 def variants_of(sheet: Sheet, known: Mapping[str, Structure]) -> dict[int, list[Variant]]:
@@ -29,9 +32,22 @@ def variants_of(sheet: Sheet, known: Mapping[str, Structure]) -> dict[int, list[
         found[reaction.id].append(variant)
     for reaction in schemes.reactions:
         found[reaction.id][:0] = _from_legends(schemes, reaction, with_constants=not found[reaction.id])
-        if reaction.failed:
-            found[reaction.id] = [replace(variant, failed=True) for variant in found[reaction.id]]
+        variants = [warned(variant, schemes.gaps(reaction)) for variant in found[reaction.id]]
+        found[reaction.id] = _with_drawn_outcome(sheet, reaction, variants)
     return found
+
+
+def _with_drawn_outcome(sheet: Sheet, reaction: Reaction, variants: list[Variant]) -> list[Variant]:
+    """A failure on the arrow holds for each case that says nothing else; a yield only if there is one case."""
+    drawn = parse_conditions(conditions_text(sheet.figure, replace(reaction, result=sheet.result(reaction))))
+    if len(variants) == 1 and variants[0].yield_percent is None and not variants[0].failed:
+        own = Outcome(ee_percent=variants[0].ee_percent, dr=variants[0].dr)
+        outcome = own.over(Outcome(drawn.yield_percent, drawn.ee_percent, drawn.dr))
+        variants = [replace(variants[0], **outcome._asdict())]
+    return [
+        replace(each, failed=True) if reaction.failed or (drawn.failed and each.yield_percent is None) else each
+        for each in variants
+    ]
 
 
 def _from_legends(schemes: Schemes, reaction: Reaction, with_constants: bool) -> Iterator[Variant]:
@@ -42,17 +58,17 @@ def _from_legends(schemes: Schemes, reaction: Reaction, with_constants: bool) ->
     legends = {item.id: cases for item in items if (cases := schemes.sheet.legend(item))}
     on_arrow = read_cases(list(lines_of(schemes.figure.members(reaction, Role.CONDITION))))
     loose = [cases for cases in ([case for case in on_arrow if case.values], *schemes.sheet.legends) if cases]
-    loose = [cases for cases in loose if _names(cases[0].values) & scheme.variables]
+    loose = [cases for cases in loose if names_in(cases[0].values) & scheme.variables]
     of_products = [legends[item_id] for item_id in reaction.products if item_id in legends]
     lists = [*of_products, *legends.values(), *loose]
     leading = next((cases for cases in lists if len(cases) > 1), lists[0] if lists else [])
-    if not leading and with_constants and _names(schemes.constants) & scheme.variables:
+    if not leading and with_constants and names_in(schemes.constants) & scheme.variables:
         leading = [Case()]
     if len(leading) == 1 and not with_constants and not leading[0].outcome.is_stated:
         return
     for case in leading:
         partners = [found for cases in lists if (found := case if cases is leading else _partner(case, cases))]
-        values = schemes.constants | {k: v for each in reversed([case, *partners]) for k, v in each.values.items()}
+        values = reduce(over, [case.values, *(each.values for each in partners), schemes.constants])
         own = {
             i: found.values for i, cases in legends.items() if cases is not leading and (found := _partner(case, cases))
         }
@@ -62,10 +78,6 @@ def _from_legends(schemes: Schemes, reaction: Reaction, with_constants: bool) ->
         ]
         label = labels[0] if labels else case.label
         yield told(scheme.with_values(values, own), replace(case, label=label, outcome=outcome))
-
-
-def _names(values: Values) -> set[str]:
-    return {name for names in values for name in names}
 
 
 def _partner(case: Case, others: list[Case]) -> Case | None:

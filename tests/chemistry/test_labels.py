@@ -55,6 +55,7 @@ def check(structure, smiles):
     N(OMe)Me *N(C)OC | CONMe2 *C(=O)N(C)C | NHNH2 *NN | CHF2 *C(F)F | OCF2H *OC(F)F | CH(OMe)2 *C(OC)OC
     NHSO2Ph *NS(=O)(=O)c1ccccc1 | CH2OCH2CH3 *COCC | CO2CH2Ph *C(=O)OCc1ccccc1 | OCONH2 *OC(N)=O
     COCHN2 *C(=O)C=[N+]=[N-]
+    SO3- *S(=O)(=O)[O-] | SO2- *S(=O)[O-] | C4H9(t) *C(C)(C)C | XH **
     Ala-OMe *N[C@@H](C)C(=O)OC | OGlc *O[C@@H]1O[C@H](CO)[C@@H](O)[C@H](O)[C@H]1O | Ogeranyl *OC/C=C(\C)CCC=C(C)C
     """),
 )

@@ -45,7 +45,7 @@ def test_product_gives_its_reactants(scheme, reaction):
 def test_each_product_has_its_own_label_outcome_and_box():
     entries = [
         ("CC(=O)NC", "3a\n6h, 92% yield\n97:3 er, >20:1 dr"),
-        ("CCC(=O)NC", "3b, 71%b, 90% ee"),
+        ("CCC(=O)NC", "3b, 71%, 90% ee"),
         ("CC(=O)NCC", "3c, trace"),
     ]
     figure = Sketch().reaction(*AMIDE, notes=["1", "2", "3"]).gallery(*entries).read()
@@ -88,6 +88,18 @@ def test_what_is_drawn_under_a_heading_of_failures_has_failed():
     sketch = Sketch().reaction(*AMIDE).gallery(("CC(=O)NC", "3a")).gallery(("CCC(=O)NC", ""), y=480)
     sketch.text("Unsuccessful examples:", 120, 440)
     assert [variant.failed for variant in sketch.variants()] == [False, True]
+
+
+@pytest.mark.parametrize(("in_scheme", "in_gallery"), [("1, X = Br", "2a, 85%"), ("1", "2a\nX = Br, 85%")])
+def test_leaving_group_comes_from_a_legend(in_scheme, in_gallery):
+    sketch = Sketch().reaction(["{Ar}{X}"], ["{Ar}C#N"], notes=[in_scheme]).gallery(("N#Cc1ccccc1", in_gallery))
+    assert [reaction_smiles(variant) for variant in sketch.variants()] == ["Brc1ccccc1>>N#Cc1ccccc1"]
+
+
+def test_footnote_changes_the_conditions_of_its_entry():
+    sketch = Sketch("Scope. aIsolated yields. bAt 80 °C. cIn THF.").reaction(*AMIDE)
+    sketch.gallery(("CC(=O)NC", "3a, 85%b"), ("CC(=O)NCC", "3b, 60%[f]"), ("CC(=O)N", "3c, 60% yield"))
+    assert [variant.conditions for variant in sketch.variants()] == ["At 80 °C", "see footnote f", ""]
 
 
 def test_bystander_is_no_variant():

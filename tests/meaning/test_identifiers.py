@@ -4,6 +4,7 @@ import pytest
 from sketches import Sketch, generic
 
 from rxnlens.engine.document import Document
+from rxnlens.engine.meaning.conditions import conditions_text, parse_conditions
 from rxnlens.engine.meaning.identifiers import label_of, leading_label, without_footnotes
 from rxnlens.engine.meaning.interpret import interpret
 
@@ -63,6 +64,16 @@ def test_structure_that_a_person_gave_an_identifier_stays():
 @pytest.mark.parametrize("text", ["CH3CHO", "acetaldehyde", "MeCHO (2 equiv)"])
 def test_name_or_formula_as_a_reactant(text):
     assert uses(text).read().items[0].structure.smiles == "CC=O"
+
+
+@pytest.mark.parametrize(
+    ("notes", "percent", "failed"),
+    [(["2a, 92% yield"], 92, False), (["2a\nnot observed"], None, True), (["2a", "3a, 0%"], None, False)],
+)
+def test_result_printed_at_the_product(notes, percent, failed):
+    figure = Sketch().reaction(["CC=O"], ["CCO", "CC"][: len(notes)], "NaBH4", notes=["1", *notes]).read()
+    conditions = parse_conditions(conditions_text(figure, figure.reactions[0]))
+    assert (conditions.yield_percent, conditions.failed) == (percent, failed)
 
 
 @pytest.mark.parametrize(

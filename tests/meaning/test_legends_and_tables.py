@@ -76,6 +76,19 @@ def test_small_table_beside_a_product_is_its_legend():
     assert [each.reactants[0].smiles for each in sketch.variants()] == ["O=Cc1ccc(F)cc1", "O=Cc1ccc(Cl)cc1"]
 
 
+@pytest.mark.parametrize(
+    ("words", "legend", "outcomes"),
+    [
+        ("no reaction", "R = Me, Et", [(None, True)] * 2),
+        ("85%", "R = Me", [(85, False)]),
+        ("85%", "R = Me, Et", [(None, False)] * 2),
+    ],
+)
+def test_outcome_on_the_arrow(words, legend, outcomes):
+    variants = Sketch().reaction(*NITRILE, words, notes=["", legend]).variants()
+    assert [(variant.yield_percent, variant.failed) for variant in variants] == outcomes
+
+
 def test_group_defined_in_the_caption():
     (variant,) = Sketch("Synthesis of 5 (R = TMS).").reaction(*NITRILE).variants()
     assert variant.products[0].smiles == "C[Si](C)(C)C#N"
@@ -121,7 +134,7 @@ def test_optimisation_table():
     assert [(v.conditions, v.yield_percent, v.failed) for v in variants] == [
         ("K2CO3 (2 equiv), THF, 25 °C", None, True),
         ("MeCN, -78 °C", 46, False),
-        ("DBU (1.5 equiv), MeCN, 0 °C", 91, False),
+        ("DBU (1.5 equiv), MeCN, 0 °C, see footnote d", 91, False),
     ]
     assert {reaction_smiles(variant) for variant in variants} == {"CC=O>>CCO"}
 
