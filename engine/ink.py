@@ -11,6 +11,7 @@ from rxnlens.engine.geometry import Box
 STROKE = 70  # ink stronger than this is part of a stroke
 _WIDEST_STROKE = 11  # pixels; a pale patch wider than this is a highlight or a panel
 _DARKEST_PAPER = 110  # a patch darker than this is ink, however wide
+_FAINTEST_STROKE = 45  # anything paler is noise or shading
 _FAINTEST_INK = 85  # a picture with nothing stronger is not stretched to full strength
 
 
@@ -49,6 +50,14 @@ def cut(ink: np.ndarray, box: Box) -> np.ndarray:
     """The whole pixels that `box` touches, as a view."""
     x0, y0 = max(math.floor(box.x0), 0), max(math.floor(box.y0), 0)
     return ink[y0 : max(math.ceil(box.y1), 0), x0 : max(math.ceil(box.x1), 0)]
+
+
+def strengthened(ink: np.ndarray) -> np.ndarray:
+    """Brings up the parts that are greyed out or printed in a pale colour, where no darker stroke is near."""
+    peak = cv2.dilate(ink, np.ones((_WIDEST_STROKE, _WIDEST_STROKE), np.uint8))
+    levels = np.arange(256)
+    gains = np.where(levels < _FAINTEST_STROKE, 1, np.maximum(2 * STROKE / levels.clip(1), 1))
+    return cv2.multiply(ink, cv2.LUT(peak, (gains * 64).astype(np.uint8)), scale=1 / 64)
 
 
 def blots(ink: np.ndarray, level: int = STROKE) -> np.ndarray:

@@ -13,7 +13,7 @@ from rxnlens.engine.boxes.items import ItemReader
 from rxnlens.engine.boxes.parts import Parts, find_parts
 from rxnlens.engine.document import Document, Figure, Item, Kind
 from rxnlens.engine.geometry import Box
-from rxnlens.engine.ink import to_ink
+from rxnlens.engine.ink import strengthened, to_ink
 from rxnlens.engine.meaning.interpret import interpret
 from rxnlens.engine.ordering import numbered
 from rxnlens.engine.pages.captions import printed_caption
@@ -93,21 +93,23 @@ class Engine:
         """Shows the detector the box, upright and at a resolution that suits its bonds."""
         most = math.sqrt(_MOST_PIXELS / max(box.area, 1))
         scale = min(_PDF_SCALE if source.in_points else 1, most)
-        ink = to_ink(source.render(page, scale, box))
+        ink = _ink(source, page, scale, box)
         sight = self._detector.look(ink, _PDF_BOND * scale if source.in_points else None)
         if turns := sight.quarter_turns():
-            sight = self._detector.look(np.ascontiguousarray(np.rot90(ink, -turns)), sight.bond)
+            sight = self._detector.look(_ink(source, page, scale, box, turns), sight.bond)
         finer = min(scale * _FINE_BOND / sight.bond, 3 * scale, most)
         if finer > 1.35 * scale and sight.has_molecules:
-            ink = np.ascontiguousarray(np.rot90(to_ink(source.render(page, finer, box)), -turns))
-            sight, scale = sight.enlarged(ink, finer / scale), finer
+            sight, scale = sight.enlarged(_ink(source, page, finer, box, turns), finer / scale), finer
         return sight, Frame(box, scale, turns)
 
     def _read(self, page: int, region: Region, sight: Sight, frame: Frame, parts: Parts) -> Figure:
-        items = numbered(self._reader.items(sight, parts))
+        found, pluses = self._reader.read(sight, parts)
+        items = numbered(found)
         name, caption = (region.name, region.caption) if region.name else printed_caption(items)
-        upright = Figure(
-            page, region.box, items, (), tuple(parts.arrows), tuple(parts.pluses), name, caption, frame.turns
-        )
+        upright = Figure(page, region.box, items, (), tuple(parts.arrows), tuple(pluses), name, caption, frame.turns)
         figure = frame.figure(upright)
         return self.parse(replace(figure, items=tuple(with_stated_text(item, region.text) for item in figure.items)))
+
+
+def _ink(source: Source, page: int, scale: float, box: Box, turns: int = 0) -> np.ndarray:
+    return np.ascontiguousarray(np.rot90(strengthened(to_ink(source.render(page, scale, box))), -turns))

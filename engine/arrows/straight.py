@@ -7,6 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from rxnlens.engine.arrows.paths import normal, unit
+from rxnlens.engine.boxes.detector import Sight
 from rxnlens.engine.boxes.strokes import Piece, chance_of
 from rxnlens.engine.boxes.vocabulary import Mark
 from rxnlens.engine.document import Arrow, ArrowKind
@@ -14,9 +15,9 @@ from rxnlens.engine.document import Arrow, ArrowKind
 _SHORTEST = 0.75  # bonds
 
 
-def take_straight_arrows(pieces: list[Piece], bond: float) -> tuple[list[Arrow], list[Piece]]:
-    """The arrows, and the pieces that they are made of."""
-    blots = defaultdict(list)
+def take_straight_arrows(sight: Sight, pieces: list[Piece]) -> tuple[list[Arrow], list[Piece]]:
+    """The arrows, and the pieces that they are made of, which are renamed to suit."""
+    bond, blots = sight.bond, defaultdict(list)
     for piece in pieces:
         blots[piece.blot].append(piece)
     arrows, taken = [], []
@@ -28,9 +29,14 @@ def take_straight_arrows(pieces: list[Piece], bond: float) -> tuple[list[Arrow],
         # A wedge, a dative bond and a plot's axis have heads too, so the network must not be sure of those.
         if chance > 0.03 and (arrow := _fitted(points, bond)):
             is_long = np.hypot(*np.subtract(*arrow.path)) > 1.3 * bond
-            if chance > (0.3 if not is_long or arrow.kind is ArrowKind.RETROSYNTHESIS else 0.03):
+            if sight.is_in_a_molecule(arrow.path):
+                for piece in blot:
+                    piece.family = Mark.MOLECULE
+            elif chance > (0.3 if not is_long or arrow.kind is ArrowKind.RETROSYNTHESIS else 0.03):
                 arrows.append(arrow)
                 taken += blot
+    for piece in taken:
+        piece.family = Mark.ARROW
     return _paired(arrows, bond), taken
 
 

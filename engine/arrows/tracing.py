@@ -21,9 +21,7 @@ _MOST_ENDS = 8  # a tangle with more heads or tails than this is no arrow
 
 def find_arrows(sight: Sight, pieces: list[Piece]) -> list[Arrow]:
     """An arrow that forks or merges is one `Arrow` for each way through it; they share their ends exactly."""
-    straight, taken = take_straight_arrows(pieces, sight.bond)
-    for piece in taken:
-        piece.family = Mark.ARROW
+    straight, taken = take_straight_arrows(sight, pieces)
     inked, explained = (_cells_of(sight, some) for some in ([p for p in pieces if p.family is Mark.ARROW], taken))
     shafts = inked | (sight.areas[Area.SHAFT] > 0.4) | (sight.areas[Area.HEAD] > 0.4)
     labels = cv2.connectedComponents(shafts.view(np.uint8))[1]
@@ -37,7 +35,7 @@ def find_arrows(sight: Sight, pieces: list[Piece]) -> list[Arrow]:
             found = list(_Shape(sight, window, own, inked[window][own]).arrows())
             straight = [each for each in straight if not any(_covers(arrow, each, sight.bond) for arrow in found)]
             traced += found
-    return straight + traced
+    return straight + [arrow for arrow in traced if not sight.is_in_a_molecule(arrow.path)]
 
 
 def _cells_of(sight: Sight, pieces: list[Piece]) -> np.ndarray:
@@ -153,11 +151,11 @@ class _Shape:
         straight = [
             (way, unit(chord))
             for way, chord in zip(ways, chords, strict=True)
-            if len(self._path(way.cells, tolerance=0.4 * self.bond)) == 2
+            if len(self._path(way.cells, tolerance=0.3 * self.bond)) == 2
         ]
         for one, first in straight:
             for other, second in straight:
-                if one.tail != other.tail and one.head != other.head and abs(first @ second) < 0.85:
+                if one.tail != other.tail and one.head != other.head and abs(first @ second) < 0.75:
                     return [way for way, _ in straight]
         return ways
 

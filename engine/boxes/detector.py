@@ -1,6 +1,7 @@
 """Running MolYOLO on a figure, at the scale that its bonds need."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import cv2
@@ -8,7 +9,7 @@ import numpy as np
 from scipy.special import expit
 
 from rxnlens.engine.boxes.vocabulary import AREAS, BOND, CELL, FLOW, MARKS, SCALE, VOCABULARY, Area, Mark
-from rxnlens.engine.geometry import Box
+from rxnlens.engine.geometry import Box, Point
 from rxnlens.engine.ink import letter_height
 from rxnlens.engine.resampling import scaled, window
 from rxnlens.engine.runtime import Runtime
@@ -37,6 +38,10 @@ class Sight:
         """The same sight of a finer picture."""
         boxes = [(box.mapped(factor), score) for box, score in self.boxes]
         return replace(self, ink=ink, bond=self.bond * factor, cell=self.cell * factor, boxes=boxes)
+
+    def is_in_a_molecule(self, points: Sequence[Point]) -> bool:
+        """An arrow there is a dative bond or pushes electrons."""
+        return any(score > 0.5 and all(map(box.grown(-0.2 * self.bond).contains, points)) for box, score in self.boxes)
 
     def quarter_turns(self) -> int:
         """How often the picture must be turned to the right for its text to run from left to right."""

@@ -1,18 +1,20 @@
-"""Reading a figure's parts into numbered items."""
+"""Reading a figure's parts into items."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from rxnlens.engine.boxes.detector import Sight
+from rxnlens.engine.boxes.graph_check import split_by_graph, unexplained
 from rxnlens.engine.boxes.molecules import Group
 from rxnlens.engine.boxes.parts import Parts
+from rxnlens.engine.boxes.pluses import split_sums
 from rxnlens.engine.boxes.strokes import box_of, picture_of, pieces_of
 from rxnlens.engine.boxes.vocabulary import Mark
 from rxnlens.engine.document import Item, Kind, Structure
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.structures.reader import StructureReader
-from rxnlens.engine.text.blocks import TextRun, find_blocks
+from rxnlens.engine.text.blocks import find_blocks
 from rxnlens.engine.text.items import read_texts
 from rxnlens.engine.text.lines import LineReader
 
@@ -21,21 +23,29 @@ class ItemReader:
     def __init__(self, structures: StructureReader, lines: LineReader) -> None:
         self._structures, self._lines = structures, lines
 
-    def items(self, sight: Sight, parts: Parts) -> list[Item]:
-        """In the pixels of the sight's ink, not yet numbered."""
-        items, blocks = [], list(parts.blocks)
-        for pieces in parts.molecules:
-            molecule = self.molecule(sight, pieces)
-            # The graph checks the box: letters with no bond between them were text after all.
-            if _is_drawn(molecule, sight.bond):
-                items.append(molecule)
-            elif molecule.box.height < 1.3 * sight.bond:
-                blocks.append([TextRun(pieces)])
-        return items + read_texts(self._lines, sight, blocks, parts.arrows)
+    def read(self, sight: Sight, parts: Parts) -> tuple[list[Item], list[Box]]:
+        """The items, not yet numbered, and the plus signs, in the pixels of the sight's ink."""
+        molecules = [item for pieces in parts.molecules for item in self._molecules(sight, pieces)]
+        blocks, pluses = split_sums(find_blocks(sight, parts.pieces), parts.arrows, sight.bond)
+        pluses += [piece.box for piece in parts.pieces if piece.family is Mark.PLUS]
+        return molecules + read_texts(self._lines, sight, blocks, parts.arrows), pluses
 
-    def molecule(self, sight: Sight, pieces: Group) -> Item:
+    def _molecules(self, sight: Sight, pieces: Group, *, may_split: bool = True) -> list[Item]:
+        """Pieces that turn out to be no part of a molecule are renamed as text."""
         box = box_of(pieces)
-        return Item(0, Kind.MOLECULE, box, structure=self.structure(picture_of(pieces, sight.ink), box))
+        structure = self.structure(picture_of(pieces, sight.ink), box)
+        drawing = structure.drawing
+        if not drawing or not drawing.bonds:
+            # What is too large to be text stays, as a molecule that could not be read.
+            strays = [] if min(box.width, box.height) > 2 * sight.bond else pieces
+        elif may_split and len(groups := split_by_graph(pieces, drawing, sight.bond)) > 1:
+            return [item for group in groups for item in self._molecules(sight, group, may_split=False)]
+        else:
+            strays = unexplained(pieces, drawing, sight.bond)
+        for piece in strays:
+            piece.family = Mark.TEXT
+        kept = [piece for piece in pieces if piece not in strays]
+        return [Item(0, Kind.MOLECULE, box_of(kept), structure=structure)] if kept else []
 
     def structure(self, ink: np.ndarray, box: Box) -> Structure:
         """`ink` is what lies in `box`. The margin tells the reader that nothing was cut off."""
@@ -50,11 +60,5 @@ class ItemReader:
     def all_as_text(self, sight: Sight) -> str:
         pieces = [replace(piece, family=Mark.TEXT) for piece in pieces_of(sight)]
         runs = sorted((run for block in find_blocks(sight, pieces) for run in block), key=lambda run: run.box.centre[1])
-        return "\n".join(
-            filter(None, (line.text for line in self._lines.read([run.picture(sight.ink) for run in runs])))
-        )
-
-
-def _is_drawn(molecule: Item, bond: float) -> bool:
-    drawing = molecule.structure and molecule.structure.drawing
-    return bool(drawing and drawing.bonds) or min(molecule.box.width, molecule.box.height) > 2 * bond
+        lines = self._lines.read([run.picture(sight.ink) for run in runs])
+        return "\n".join(line.text for line in lines if line.text)

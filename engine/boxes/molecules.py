@@ -16,7 +16,6 @@ Group = list[Piece]
 def find_molecules(sight: Sight, pieces: list[Piece]) -> list[Group]:
     """Pieces that looked like a molecule but make none are renamed as text."""
     fragments = _fragments(sight, [piece for piece in pieces if piece.family is Mark.MOLECULE])
-    fragments = [part for fragment in fragments for part in _parted(sight, fragment)]
     molecules, loose = _boxed(sight, fragments)
     for fragment in sorted(loose, key=lambda fragment: -box_of(fragment).area):
         box = box_of(fragment)
@@ -41,19 +40,6 @@ def _fragments(sight: Sight, pieces: list[Piece]) -> list[Group]:
     for piece in pieces:
         groups[commonest(labels, piece)].append(piece)
     return list(groups.values())
-
-
-def _parted(sight: Sight, fragment: Group) -> list[Group]:
-    """Two molecules that all but touch are one fragment, which YOLO's boxes take apart."""
-    whole = box_of(fragment)
-    best = max((score for box, score in sight.boxes if box.iou(whole) > 0.75), default=0.0)
-    inside = [box for box, score in sight.boxes if score > max(0.5, best) and box.share_in(whole) > 0.8]
-    if len(inside) < 2 or Box.around(inside).iou(whole) < 0.7 or inside[0].iou(inside[1]) > 0.25:
-        return [fragment]
-    parts = defaultdict(list)
-    for piece in fragment:
-        parts[max(inside, key=lambda box: (piece.box.share_in(box), -piece.box.distance(box)))].append(piece)
-    return list(parts.values())
 
 
 def _boxed(sight: Sight, fragments: list[Group]) -> tuple[list[Group], list[Group]]:

@@ -3,24 +3,30 @@
 import numpy as np
 
 from rxnlens.engine.arrows.paths import alongside, resampled
+from rxnlens.engine.boxes.detector import Sight
 from rxnlens.engine.boxes.strokes import Piece
-from rxnlens.engine.boxes.vocabulary import Mark
+from rxnlens.engine.boxes.vocabulary import Area, Mark
 from rxnlens.engine.document import Arrow
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.text.blocks import TextRun
 
 
-def settle_pluses(pieces: list[Piece], bond: float) -> None:
+def settle_pluses(sight: Sight, pieces: list[Piece]) -> None:
     """Renames the pieces that the network took for a plus sign wrongly, and the lone crosses that it did not."""
     corners = np.array([piece.box for piece in pieces])
-    for piece in pieces:
-        if not _is_cross(piece, bond):
+    letters = np.array([piece.family is Mark.TEXT for piece in pieces])
+    for n, piece in enumerate(pieces):
+        if not _is_cross(piece, sight.bond):
             piece.family = Mark.TEXT if piece.family is Mark.PLUS else piece.family
-        elif piece.family is not Mark.PLUS:
-            room = piece.box.grown(0.45 * bond)
-            is_alone = ((corners[:, :2] < room[2:]) & (corners[:, 2:] > room[:2])).all(axis=1).sum() == 1
-            if is_alone or piece.chances[Mark.PLUS] > 0.25:
-                piece.family = Mark.PLUS
+            continue
+        room = piece.box.grown(0.45 * sight.bond)
+        near = ((corners[:, :2] < room[2:]) & (corners[:, 2:] > room[:2])).all(axis=1)
+        in_line = near & letters & (corners[:, 1] < piece.box.centre[1]) & (corners[:, 3] > piece.box.centre[1])
+        near[n] = in_line[n] = False
+        if in_line.any() and piece.family is not Mark.MOLECULE and sight.areas[Area.LINE][piece.cells].mean() > 0.3:
+            piece.family = Mark.TEXT
+        elif not near.any() or piece.chances[Mark.PLUS] > 0.25:
+            piece.family = Mark.PLUS
 
 
 def split_sums(blocks: list[list[TextRun]], arrows: list[Arrow], bond: float) -> tuple[list[list[TextRun]], list[Box]]:
@@ -38,7 +44,7 @@ def split_sums(blocks: list[list[TextRun]], arrows: list[Arrow], bond: float) ->
         for n, letter in enumerate(letters):
             gaps = [letter.box.gaps(other.box)[0] for other in letters[max(n - 1, 0) : n + 2] if other is not letter]
             is_level = abs(letter.box.centre[1] - box.centre[1]) < 0.25 * box.height
-            if _is_cross(letter, bond) and is_level and min(gaps, default=bond) > 0.33 * letter.box.width:
+            if _is_cross(letter, bond) and is_level and min(gaps, default=bond) > 0.25 * letter.box.width:
                 pluses.append(letter.box)
                 terms.append([])
             else:

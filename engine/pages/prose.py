@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -58,6 +59,8 @@ def printed_prose(ink: np.ndarray, scale: float) -> list[Paragraph]:
         else:
             paragraphs.append([row])
     paragraphs = [lines for lines in paragraphs if Box.around(lines).height > 26]
+    if not _is_body_text(paragraphs):
+        return []
     short = [row for row in rows if row.height < 24 and not any(row in lines for lines in paragraphs)]
     for lines in paragraphs:
         for _ in range(3):
@@ -65,6 +68,14 @@ def printed_prose(ink: np.ndarray, scale: float) -> list[Paragraph]:
             lines += [row for row in short if row not in lines and _follows(row, box, overlap=0.9 * row.width)]
     # Commas and the tails of letters are too faint to count in a row.
     return [Paragraph(tuple(line.grown(2) for line in lines)) for lines in paragraphs]
+
+
+def _is_body_text(paragraphs: list[list[Box]]) -> bool:
+    """A gallery's legends are long lines too, but they are few and do not end level."""
+    pairs = [pair for lines in paragraphs for pair in pairwise(lines)]
+    justified = sum(abs(upper.x0 - lower.x0) < 3 and abs(upper.x1 - lower.x1) < 3 for upper, lower in pairs)
+    height = sum(Box.around(lines).height for lines in paragraphs)
+    return justified >= 5 or height > 200
 
 
 def _follows(row: Box, other: Box, overlap: float) -> bool:

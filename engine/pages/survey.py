@@ -15,7 +15,7 @@ from rxnlens.engine.resampling import scaled
 _SCALE = 1.5  # pixels to a point
 _MOST_PIXELS = 4_000_000
 _LETTER = 5.8  # points: the typical height of a letter of body text
-_LEAST_PROSE = 110  # points of paragraphs, one under another, that make a picture a page
+_LEAST_PAGE = 200  # points: a lower picture is one figure
 
 
 @dataclass(frozen=True)
@@ -58,10 +58,9 @@ def _survey_picture(source: Source, page: int, whole: Box) -> list[Region]:
     scale = min(1, math.sqrt(2 * _MOST_PIXELS / whole.area))
     ink = to_ink(source.render(page, scale))
     point = (letter_height(ink) or math.inf) / _LETTER
-    if ink.shape[0] / point > 2 * _LEAST_PROSE:
+    if ink.shape[0] / point > _LEAST_PAGE:
         fine = min(_SCALE, point)
         ink = scaled(ink, fine / point)
-        prose = printed_prose(ink, fine)
-        if sum(paragraph.box.height for paragraph in prose) > _LEAST_PROSE:
+        if prose := printed_prose(ink, fine):
             return [Region(box.grown(3).mapped(point / scale)) for box in find_regions(ink, fine, prose)]
     return [Region(whole)]

@@ -15,15 +15,16 @@ def attach_conditions(scene: Scene, steps: list[Step]) -> None:
     for step in steps:
         step.conditions = [item for item in step.conditions if item.id not in taken]
     placed = taken | {item.id for step in steps for item in step.conditions}
-    free = [item for item in scene.items if item.id not in placed]
+    free = [item for item in scene.items if item.id not in placed and not scene.is_definition(item)]
     for item in list(free):
         costs = [(cost, step) for step in steps if (cost := _cost(scene, item, step, taken)) is not None]
-        for cost, step in costs:
-            # The limbs of a fork share what stands on its stem.
-            if cost < min(cost for cost, _ in costs) + 0.06:
-                step.conditions.append(item)
         if costs:
+            least, nearest = min(costs, key=lambda pair: pair[0])
             free.remove(item)
+            for cost, step in costs:
+                # The limbs of a fork share what stands on its stem.
+                if step is nearest or (cost < least + 0.35 and step.shares_a_tail(nearest)):
+                    step.conditions.append(item)
     while stacked := _next_in_stack(scene, steps, free, taken):
         item, neighbour = stacked
         free.remove(item)

@@ -82,7 +82,10 @@ class Ends:
         ray = end.point + _RAY[:, None] * end.outward
         for other in self.steps:
             # The line stops at another arrow, unless that is a limb of the same fork.
-            if np.hypot(*(other.points - end.point).T).min() > 0.3 and other is not step:
+            if any(math.dist(end.point, its.point) < 1 and end.outward @ its.outward < -0.9 for its in other.ends):
+                if other is not step and all(distances(end.point[None], item.box)[0] > 0.5 for item in self.species):
+                    return
+            elif np.hypot(*(other.points - end.point).T).min() > 0.3 and other is not step:
                 blocked = np.flatnonzero(np.hypot(*(ray[:, None] - other.points[::2]).T).min(axis=0) < 0.3)
                 ray = ray[: blocked[0] + 1] if len(blocked) else ray
         for item in self.species:
@@ -130,7 +133,7 @@ class Ends:
             gap, miss = item.box.gaps(plus)[:: 1 - 2 * axis]
             ahead = sign * (item.box.centre[axis] - plus.centre[axis])
             is_molecule = item.kind is Kind.MOLECULE
-            if ahead > 0.4 and gap < (5 if is_molecule else 3) and miss < (1.0 if is_molecule else 0.05):
+            if ahead > 0.4 and gap < (5 if is_molecule else 4) and miss < (1.0 if is_molecule else 0.05):
                 owner = self.scene.owners.get(item.id)
                 # A sum of labels is the sum of their molecules only if the sign stands between those too.
                 stands_for = owner if owner and (axis or owner.box.gaps(plus)[1] < 0.3) else item

@@ -105,9 +105,8 @@ def _add_companions(scene: Scene, ends: Ends, steps: list[Step]) -> None:
 
 def _is_next_to(scene: Scene, spare: Item, member: Item) -> bool:
     across, down = spare.box.gaps(member.box)
-    is_defined = any(text.text.endswith(("=", ":")) and text.box.distance(spare.box) < 1.2 for text in scene.texts)
     in_line = -down > 0.6 * min(spare.box.height, member.box.height)
-    return member.kind is Kind.MOLECULE and in_line and across < 2.2 and not is_defined
+    return member.kind is Kind.MOLECULE and in_line and across < 2.2 and not scene.is_definition(spare)
 
 
 def _reactions(step: Step) -> Iterator[Reaction]:

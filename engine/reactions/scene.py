@@ -7,7 +7,9 @@ from statistics import median
 
 from rxnlens.engine.document import Figure, Item, Kind
 
-_NO_SPECIES = re.compile(r"^\W*(or|and|then|vs\.?|via|(?i:scheme|figure|fig\.|table|entry|-?continued)\b.*)?\W*$")
+_NO_SPECIES = re.compile(
+    r"^\W*(or|and|then|vs\.?|via|(?i:scheme|figure|fig\.|table|entry|-?continued)\b.*|\([\d.]+ ?(eq|m?mol).*)?\W*$"
+)
 _FORMULA = re.compile(r"(?=.*[A-Z][a-z]?\)?\d)(?=.*[A-Z].*[A-Z])(?!.*[A-Za-z][a-z]{5})(?!.*\d{3})(?!.*[A-Z]{7})\S{3,}")
 _NAME = re.compile(r"^\W{0,2}\d{1,3}[a-z]{0,2}\b|[A-Z].?[A-Z]|(ol|[aeiy]ne|one|al|ate|ide|ose|in|acid|yde|er|ole)s?\b")
 _DOSE = re.compile(r"°|%|\bcat\b|\d ?(h|min)\b|^\(?\w[.)] ")
@@ -35,6 +37,15 @@ class Scene:
         for text in sorted(self.texts, key=lambda text: text.box.y0):
             if owner := self._owner(text):
                 self.owners[text.id] = owner
+
+    def is_definition(self, item: Item) -> bool:
+        """`R =` and the drawing after it take no part in a reaction."""
+        if item.kind is not Kind.MOLECULE:
+            return item.text.endswith("=")
+        return any(
+            text.text.endswith("=") and text.box.distance(item.box) < 1.2 and text.box.centre[0] < item.box.centre[0]
+            for text in self.texts
+        )
 
     def _owner(self, text: Item) -> Item | None:
         x, y = text.box.centre

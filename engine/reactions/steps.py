@@ -49,6 +49,9 @@ class Step:
     def is_curved(self) -> bool:
         return len(self.paths) > 1 or self.tails[0].outward @ self.heads[0].outward > -0.95
 
+    def shares_a_tail(self, other: "Step") -> bool:
+        return any(_same(ours, theirs) for ours in self.tails for theirs in other.tails)
+
     def absorb(self, other: "Step", *, as_side: bool) -> None:
         self.paths += other.paths
         for ours, theirs in ((self.tails, other.tails), (self.heads, other.heads)):

@@ -40,18 +40,21 @@ class TextRun:
 
 def find_blocks(sight: Sight, pieces: list[Piece]) -> list[list[TextRun]]:
     """Each block's lines, from the top."""
-    runs = _joined(_runs(sight, [piece for piece in pieces if piece.family is Mark.TEXT]))
+    runs = _joined(_runs(sight, [piece for piece in pieces if piece.family is Mark.TEXT]), sight.bond)
     labels = cv2.connectedComponents((sight.areas[Area.BLOCK] > 0.5).view(np.uint8), connectivity=4)[1]
     blocks = defaultdict(list)
     for n, run in enumerate(runs):
-        if max(run.box.width, run.box.height) > 0.22 * sight.bond:
+        is_dashed_rule = len(run.pieces) > 2 and min(run.box.width, run.box.height) < 0.17 * sight.bond
+        if max(run.box.width, run.box.height) > 0.22 * sight.bond and not is_dashed_rule:
             blocks[commonest(labels, max(run.pieces, key=lambda piece: len(piece.x))) or -n - 1].append(run)
     return [sorted(block, key=lambda run: run.box.centre[::-1]) for block in blocks.values()]
 
 
 def _runs(sight: Sight, letters: list[Piece]) -> list[TextRun]:
     """Each letter goes to the nearest middle band of a line."""
-    bands = sight.areas[Area.LINE] > 0.5
+    chance = sight.areas[Area.LINE]
+    # Only the ridge of a band counts, or lines that are set close would run together.
+    bands = (chance > 0.45) & (chance > 0.8 * cv2.dilate(chance, np.ones((5, 1), np.uint8)))
     if not bands.any():
         return [TextRun([letter]) for letter in letters]
     labels = cv2.connectedComponents(bands.view(np.uint8), connectivity=4)[1]
@@ -73,7 +76,7 @@ def _angle(sight: Sight, letters: list[Piece]) -> float:
     return math.atan2(y, x) if abs(y) > 0.25 else 0.0
 
 
-def _joined(runs: list[TextRun]) -> list[TextRun]:
+def _joined(runs: list[TextRun], bond: float) -> list[TextRun]:
     """Mends lines whose band broke at a space, a sign or a raised letter."""
     joined: list[tuple[TextRun, Box]] = []
     for run in sorted(runs, key=lambda run: run.box.x0):
@@ -81,7 +84,8 @@ def _joined(runs: list[TextRun]) -> list[TextRun]:
         for n, (earlier, before) in enumerate(joined):
             across, down = before.gaps(box)
             low, high = sorted((before.height, box.height))
-            if across < 0.55 * high and -down > 0.6 * low and not run.angle and not earlier.angle:
+            is_in_line = -down > 0.6 * low and high < 1.7 * bond and (across > -0.3 * bond or low < 0.6 * high)
+            if across < 0.55 * high and is_in_line and not run.angle and not earlier.angle:
                 earlier.pieces += run.pieces
                 joined[n] = earlier, Box.around((before, box))
                 break

@@ -26,7 +26,7 @@ def read_texts(
     runs = [run for block in blocks for run in block]
     lines = reader.read([run.picture(sight.ink) for run in runs])
     capital = np.quantile([piece.box.height for run in runs for piece in run.pieces] or [0], 0.8)
-    texts = {run: _cased(line.text, run.box.height / capital) for run, line in zip(runs, lines, strict=True)}
+    texts = {run: _as_typed(line.text, run.box.height / capital) for run, line in zip(runs, lines, strict=True)}
     shafts = [resampled(np.array(arrow.path), sight.bond / 6) for arrow in arrows]
     items = []
     for block in blocks:
@@ -39,9 +39,11 @@ def read_texts(
     return items
 
 
-def _cased(text: str, height: float) -> str:
-    """A lone `c` differs from `C` only by its size, which the line reader cannot see. `height` is 1 for a capital."""
-    return text.lower() if _SAME_IN_BOTH_CASES.fullmatch(text) and height < 0.87 else text
+def _as_typed(text: str, height: float) -> str:
+    """Mends what the shapes of the letters cannot settle. `height` is 1 for a line of capitals."""
+    if _SAME_IN_BOTH_CASES.fullmatch(text) and height < 0.87:
+        return text.lower()
+    return re.sub(r"(?<!ED)CI(?![a-z])", "Cl", re.sub(r"(\d ?)oC\b", r"\1°C", text))
 
 
 def _is_by_an_arrow(runs: list[TextRun], shafts: list[np.ndarray], bond: float) -> bool:

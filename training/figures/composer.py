@@ -110,6 +110,8 @@ class Composer:
             roomy = Box(x - lines[0].width / 2, y, x + lines[0].width / 2, y + lines[0].height).grown(0.17 * self.bond)
             is_clear = self.sheet.is_free(dashes(outline(roomy), 2).reshape(-1, 2))
             if is_clear and (label := self.block(lines, (x, y), (0, 1), mark)):
+                if mark == Mark.TEXT and self.chance(0.08):
+                    label = self.enclose(label)
                 if mark == Mark.IDENTIFIER and self.chance(0.2):
                     more = [self.kit.text(phrases.outcome)]
                     label = self.block(more, (x, label.y1 + self.bonds(0.15, 0.4)), (0, 1)) or label
@@ -123,6 +125,11 @@ class Composer:
         corners, lip = outline(box), np.array((self.bonds(0.15, 0.5), 0))
         if box.height < 2.5 * self.bond and self.chance(0.3):
             lines = ellipse(box.centre, (box.width * 0.6, box.height * 0.65))
+        elif self.chance(0.1):
+            top, bottom = corners[[0, 3]] + lip
+            tip = (top + bottom) / 2 - 2 * lip
+            brace = (top, top - lip + lip[::-1], tip + lip - lip[::-1], tip, tip + lip + lip[::-1])
+            lines = np.array((*brace, bottom - lip - lip[::-1], bottom))
         elif self.chance(0.5):
             left = (corners[0] + lip, corners[0], corners[3], corners[3] + lip)
             lines = np.array((left, (corners[1] - lip, corners[1], corners[2], corners[2] - lip)))
@@ -144,6 +151,13 @@ class Composer:
         """A lamp, an electrode or a flask, as far as a network can tell."""
         size = self.bonds(0.5, 1.1)
         if not self.sheet.is_free(dashes(outline(Box(*centre, *centre).grown(size)), 2).reshape(-1, 2)):
+            return
+        if self.chance(0.4):
+            wire = outline(Box(*centre, *centre).grown(0.6 * size))[[3, 0, 1, 2]]
+            self.sheet.stroke(wire, self.kit.pen.width * self.rng.uniform(1, 1.8))
+            for foot in wire[[0, 3]]:
+                plate = foot + outline(Box(-0.17, -0.6, 0.17, 0.3)) * size
+                self.sheet.fill(plate) if self.chance(0.6) else self.sheet.stroke(plate, self.kit.pen.width)
             return
         for _ in range(self.rng.randint(2, 5)):
             middle = centre[0] + size * self.rng.uniform(-0.5, 0.5), centre[1] + size * self.rng.uniform(-0.3, 0.3)

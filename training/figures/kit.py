@@ -11,7 +11,8 @@ import numpy as np
 from rdkit import Chem
 
 from rxnlens.engine.boxes.vocabulary import BOND
-from rxnlens.training.drawing import lettering, phrases
+from rxnlens.engine.drawing import BondKind
+from rxnlens.training.drawing import group_labels, lettering, phrases
 from rxnlens.training.drawing.depict import depict
 from rxnlens.training.drawing.molecules import MoleculePool
 from rxnlens.training.drawing.restyle import restyled
@@ -25,7 +26,7 @@ _SMALL = """
     CC=NC C=CC=O C=CCBr C1CO1 CC1CO1 C1CCNC1 C1CCOC1 BrCCBr OCCO CS(=O)(=O)Cl CP(C)C CP(=O)(O)O C[Si](C)(C)Cl CSSC NN
     C=C=CC c1ccccc1 Ic1ccccc1 C[Pd]Br C[Pd](P)(P)I C[Ni](N)(N)Cl C[Cu]C C=C[Rh](C)Cl N1CCN[Pd]1(C)Br P1CCP[Ni]1(C)Cl
     c1ccc2c(c1)C=N[Rh]2(C)O C1C[Ru](Cl)(Cl)C1 O1CCO[B]1C C[Ir](P)(P)(Cl)([H])C CC(=O)[Pd]I C=C[Au]P C[Zn]Br
-    IC#CI FC#C[Si] BrC#CCO ClP(Cl)(Cl)=O CN(C)C=O II BrBr OO NO [Mg]Br N=[N+]=[N-] C[N+]#[C-] O=C=O B[SiH3]"""
+    CCC CCC CCCC CC IC#CI FC#C[Si] BrC#CCO ClP(Cl)(Cl)=O CN(C)C=O II BrBr OO NO [Mg]Br N=[N+]=[N-] C[N+]#[C-] O=C=O B[SiH3]"""
 _SHELF = 40
 
 
@@ -91,7 +92,13 @@ class Kit:
     def _draw_molecule(self, most_atoms: int) -> Sprite:
         rng = self._rng
         mol = self._pool.pick(rng, most_atoms) if most_atoms else Chem.MolFromSmiles(rng.choice(_SMALL.split()))
-        picture = depict(restyled(mol, rng), self._style, rng)
+        sketch = restyled(mol, rng)
+        if not most_atoms and rng.random() < 0.5:
+            # Long labels on a few bonds are the molecules that look most like text.
+            for node in sketch.nodes:
+                if len(node.links) == 1 and node.links[0].kind is BondKind.SINGLE and not node.end:
+                    node.tokens, node.hydrogens = group_labels.end_group(rng), 0
+        picture = depict(sketch, self._style, rng)
         x, y, width, height = cv2.boundingRect(picture.ink)
         if not picture.drawing.bonds or min(width, height) < 3:
             return self._draw_molecule(most_atoms)

@@ -135,7 +135,7 @@ def _row(page: Composer, row: Box, is_gallery: bool, spacing: float) -> list[Box
 
 
 def _named(page: Composer, box: Box, mark: Mark) -> Box:
-    if mark == Mark.MOLECULE and page.chance(0.06):
+    if mark == Mark.MOLECULE and page.chance(0.1):
         _legend_with_arrow(page, box)
     return page.name(box) if mark == Mark.MOLECULE and page.chance(0.75) else box
 

@@ -31,7 +31,7 @@ def is_clear(page: Composer, path: np.ndarray) -> bool:
 
 def draw(page: Composer, path: np.ndarray, *, with_conditions: bool = True) -> None:
     is_arc = len(path) > 4
-    if length(path) > 2 * page.bond and page.chance(0.4 if is_arc else 0.07):
+    if length(path) > 2 * page.bond and page.chance(0.5 if is_arc else 0.1):
         arrows.plain(page.sheet, page.rng, page.kit.pen, path)
         for end, onward in arrows.side_arc(page.sheet, page.rng, page.kit.pen, path):
             small = page.kit.molecule(4 * page.bond, 3 * page.bond), Mark.MOLECULE
@@ -64,7 +64,7 @@ def add_conditions(page: Composer, path: np.ndarray) -> None:
         box = None
         if not has_molecule or page.chance(0.5):
             box = page.block(lines, at, side) or page.block(lines[:1], at + away * 0.2 * page.bond, side)
-        if box and not has_molecule and page.chance(0.06):
+        if box and not has_molecule and page.chance(0.1):
             page.icon(at + side * (box.width + 1.2 * page.bond, box.height + 1.2 * page.bond))
         if has_molecule:
             at = at + (side * (box.width, box.height) if box else 0) + away * page.bonds(0.2, 0.4)

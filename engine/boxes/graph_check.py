@@ -1,0 +1,68 @@
+"""Letting a molecule's graph check its box: two graphs split it, and ink that no atom or bond explains leaves it."""
+
+from collections import defaultdict
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from rxnlens.engine.boxes.molecules import Group
+from rxnlens.engine.drawing import IN_RING, Drawing
+from rxnlens.engine.structures.strays import _fragments
+
+_LEAST_ATOMS = 4  # of a molecule that may have been boxed with its neighbour
+
+
+def split_by_graph(pieces: Group, drawing: Drawing, bond: float) -> list[Group]:
+    """The pieces of each whole molecule. A salt's ions stay together, as do parts that a missed bond joins."""
+    graphs = [drawing.only(atoms) for atoms in _fragments(drawing) if len(atoms) >= _LEAST_ATOMS]
+    graphs = [graph for graph in graphs if not any(atom.label == IN_RING for atom in graph.atoms)]
+    if len(graphs) < 2 or sum(map(_is_charged, graphs)) > 1:
+        return [pieces]
+    trees = [KDTree(_skeleton(graph)) for graph in graphs]
+    parts = defaultdict(list)
+    for piece in pieces:
+        away = np.array([tree.query(piece.points[::3])[0] for tree in trees])
+        nearest, second = np.argsort(away.mean(axis=1))[:2]
+        is_stroke = max(piece.box.width, piece.box.height) > 0.55 * bond
+        if is_stroke and away[second].min() < 0.22 * bond:
+            return [pieces]
+        parts[nearest].append(piece)
+    return list(parts.values())
+
+
+def unexplained(pieces: Group, drawing: Drawing, bond: float) -> Group:
+    """Small pieces that stand clear of the molecule, such as an identifier, `R =` or a plus sign."""
+    skeleton, atoms = KDTree(_skeleton(drawing)), KDTree([(atom.x, atom.y) for atom in drawing.atoms])
+    far = [
+        piece
+        for piece in pieces
+        if max(piece.box.width, piece.box.height) < 1.2 * bond
+        and skeleton.query(piece.points[::2])[0].min() > 0.3 * bond
+        and len(atoms.query_ball_point(piece.box.centre, 1.15 * bond)) < 5  # a ring's name or charge
+    ]
+    while far and len(far) < len(pieces):
+        # Hydrogens under a label and signs beside it are in no atom's box, but they touch what is.
+        rest = KDTree(np.concatenate([piece.points[::2] for piece in pieces if piece not in far]))
+        clear = [piece for piece in far if rest.query(piece.points[::2])[0].min() > 0.3 * bond]
+        if len(clear) == len(far):
+            return [piece for piece in far if not _is_a_charge(piece.box.centre, drawing, bond)]
+        far = clear
+    return []
+
+
+def _is_a_charge(point: tuple[float, float], drawing: Drawing, bond: float) -> bool:
+    return any(atom.charge and np.hypot(atom.x - point[0], atom.y - point[1]) < bond for atom in drawing.atoms)
+
+
+def _is_charged(graph: Drawing) -> bool:
+    return sum(atom.charge for atom in graph.atoms) != 0
+
+
+def _skeleton(drawing: Drawing) -> np.ndarray:
+    """Points along every bond and all over every label."""
+    places = np.array([(atom.x, atom.y) for atom in drawing.atoms])
+    points = [places, *(np.linspace(places[bond.begin], places[bond.end], 9) for bond in drawing.bonds)]
+    for box in (atom.box for atom in drawing.atoms if atom.box):
+        across = np.linspace(box.x0, box.x1, round(3 * box.width / max(box.height, 1)) + 2)
+        points.append(np.array([(x, y) for x in across for y in np.linspace(box.y0, box.y1, 3)]))
+    return np.concatenate(points)
