@@ -29,18 +29,21 @@ class Codec(Generic[T]):
         return zlib.compress(packed, 1)  # also gives a checksum, which SQLite does not keep
 
     def decode(self, stored: bytes) -> T:
-        with _collector_paused():
-            return self._decoder.decode(zlib.decompress(stored))
+        return self._decoder.decode(zlib.decompress(stored))
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """The model has no cycles, and looking for them among a million new atoms takes longer than making the atoms."""
     was_on = gc.isenabled()
     gc.disable()
     try:
         yield
     finally:
+        # These two move what is new to the oldest generation, which spares it two passes on its way there.
+        if not gc.get_freeze_count():
+            gc.freeze()
+            gc.unfreeze()
         if was_on:
             gc.enable()
 

@@ -23,7 +23,7 @@ from rxnlens.engine.errors import InputError
 from rxnlens.export.atomic import replacing
 from rxnlens.export.errors import ExportError, InUseError
 from rxnlens.export.project import database
-from rxnlens.export.project.codec import DOCUMENT, FIGURES
+from rxnlens.export.project.codec import DOCUMENT, FIGURES, collector_paused
 
 if TYPE_CHECKING:
     from rxnlens.engine.pages.source import Source
@@ -93,7 +93,8 @@ class Project:
             return [source for (source,) in self._connection.execute("SELECT source FROM documents ORDER BY id")]
 
     def documents(self) -> list[Document]:
-        return [self.document(source) for source in self.sources()]
+        with collector_paused():
+            return [self.document(source) for source in self.sources()]
 
     def document(self, source: str) -> Document:
         with self._reading():
