@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,7 +11,7 @@ from rxnlens.engine.chemistry.labels import is_known
 from rxnlens.engine.drawing import Atom, Bond, BondKind, Drawing
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.structures.look import Look
-from rxnlens.engine.structures.spelling import Lettering, spell
+from rxnlens.engine.structures.spelling import COUNTED, Lettering, spell
 from rxnlens.engine.structures.valence import ORDERS, choose_bonds, order_chances
 from rxnlens.engine.structures.vocabulary import BOND_CLASSES, BRACKETED, CHARGES, RADICAL
 
@@ -71,6 +72,18 @@ def _counted(bond: Bond, look: Look, words: list[Atom]) -> Bond:
     return replace(bond, bracket=count, confidence=bond.confidence * confidence) if away < 1.1 * look.bond else bond
 
 
+def _with_stacked_counts(drawing: Drawing) -> Drawing:
+    """`O2` printed under an `S` is the rest of that label, and no group of its own."""
+    atoms, degrees, gone = list(drawing.atoms), Counter(end for b in drawing.bonds for end in (b.begin, b.end)), set()
+    for centre, rest in (ends for b in drawing.bonds for ends in ((b.begin, b.end), (b.end, b.begin))):
+        box, other = atoms[centre].box, atoms[rest].box
+        is_counted = degrees[rest] == 1 < degrees[centre] and COUNTED.fullmatch(atoms[rest].label)
+        if is_counted and box and other and box.grown(0.6 * box.height).shared_area(other):
+            atoms[centre] = replace(atoms[centre], label=atoms[centre].label + atoms[rest].label)
+            gone.add(rest)
+    return Drawing(tuple(atoms), drawing.bonds).only([index for index in range(len(atoms)) if index not in gone])
+
+
 def decode(look: Look, lettering: Lettering) -> Drawing:
     """Everything that was seen, stray words and fragments too."""
     links = _links(look)
@@ -92,7 +105,7 @@ def decode(look: Look, lettering: Lettering) -> Drawing:
     reach = np.repeat((0.36, 0.75), (len(ends), len(signed))) * look.bond
     taken = on_bonds | (abs(lettering.blots.centres[:, None] - near) < reach).any(1)
     words = _loose_words(atoms, taken, lettering, look.bond)
-    return Drawing((*atoms, *words), tuple(_counted(bond, look, words) for bond in links.bonds))
+    return _with_stacked_counts(Drawing((*atoms, *words), tuple(_counted(bond, look, words) for bond in links.bonds)))
 
 
 def as_formula(lettering: Lettering, box: Box) -> Drawing:

@@ -1,5 +1,6 @@
 """Spelling out the atoms' labels, from the line reader, the global reader and what makes chemical sense."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,6 +19,7 @@ TRUNCATED_ODDS = 0.001  # against a label that stops though more letters follow 
 TIGHT, LOOSE = 0.27, 0.7  # gaps between letters, in line heights
 # A capital I in these places is all but always an l or an i that has lost its dot.
 MISPRINTS = (("CI", "Cl"), ("SI", "Si"), ("Sl", "Si"), ("AI", "Al"))
+COUNTED = re.compile(r"(O|F|Cl|Me|Et|Ph|Bu|Cy)2")  # may be printed under the atom that carries both
 LOOKALIKES = (("0", "O"), ("l", "I"), ("o", "O"), ("c", "C"), ("s", "S"), ("AC", "Ac"), ("1", "l"))
 
 
@@ -69,7 +71,7 @@ def _choose(extents: list[Box], heard: dict[Box, list[Line]], classes: np.ndarra
     found, tight, loose = extents
 
     def makes_sense(text: str) -> bool:
-        return is_known(text, bonds, charge)
+        return is_known(text, bonds, charge) or bool(bonds == 1 and COUNTED.fullmatch(text))
 
     scores: dict[tuple[str, Box], float] = {}
     for box, odds in {found: TRUNCATED_ODDS, loose: 5.0, tight: 1.0}.items():

@@ -1,6 +1,7 @@
 """Choosing each pair's bond so that no atom has more bonds than it can."""
 
 import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
 
 from rxnlens.engine.drawing import BondKind
 from rxnlens.engine.structures.look import Look
@@ -11,7 +12,10 @@ ORDERS = np.array([_ORDER.get(kind, 1) for kind, _ in BOND_CLASSES])
 # Nitrogen may be a nitro group drawn with five bonds, oxygen an oxonium, and iodine hypervalent.
 _MOST = {"": 4, "~": 1, "@": 1, "C": 4, "N": 5, "O": 3, "S": 6, "H": 1, "F": 1, "Cl": 7, "Br": 2, "B": 4, "Si": 6}
 MOST_BONDS = np.array([_MOST.get(name, 12) for name in ATOM_CLASSES])
-DEAREST_CHANGE = 9.0  # in log odds; past it the drawing really is that way, and the chemist should see it so
+# These three are in log odds.
+CONJUGATION = 2.0
+JOINING = 3.0
+DEAREST_CHANGE = 9.0  # past it the drawing really is that way, and the chemist should see it so
 
 
 def order_chances(bonds: np.ndarray) -> np.ndarray:
@@ -19,10 +23,30 @@ def order_chances(bonds: np.ndarray) -> np.ndarray:
     return bonds @ (ORDERS[:, None] == np.arange(4))
 
 
+def _completes_conjugation(pairs: np.ndarray, orders: np.ndarray, count: int) -> np.ndarray:
+    """The single bonds between two saturated atoms that each have a double bond next door."""
+    unsaturated, beside = np.zeros(count, bool), np.zeros(count, bool)
+    unsaturated[pairs[orders == 2]] = True
+    bonded = pairs[orders > 0]
+    beside[bonded[unsaturated[bonded[:, ::-1]]]] = True
+    return (orders == 1) & (beside & ~unsaturated)[pairs].all(1)
+
+
+def _connected(pairs: np.ndarray, costs: np.ndarray, count: int) -> np.ndarray:
+    """The likeliest orders; but a picture is mostly of one piece, so a doubtful bond that joins two is taken."""
+    orders, parts = costs.argmin(1), DisjointSet(range(count))
+    reluctance = costs[:, 1:].min(1) - costs[:, 0]
+    for pair in np.argsort(reluctance)[: (reluctance < JOINING).sum()]:
+        if parts.merge(*pairs[pair].tolist()):
+            orders[pair] = 1 + costs[pair, 1:].argmin()
+    return orders
+
+
 def choose_bonds(look: Look) -> np.ndarray:
     """Each pair's class: the likeliest, then lowered where that is cheapest until every valence is possible."""
     costs = -np.log(order_chances(look.bonds) + 1e-9)
-    orders = costs.argmin(1)
+    costs[_completes_conjugation(look.pairs, costs.argmin(1), len(look.classes)), 2] -= CONJUGATION
+    orders = _connected(look.pairs, costs, len(look.classes))
     allowed = MOST_BONDS[look.classes.argmax(1)]
     while True:
         used = np.bincount(look.pairs.ravel(), np.repeat(orders, 2), len(allowed))

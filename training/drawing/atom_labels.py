@@ -59,7 +59,7 @@ def set_label(node: Node, style: Style, rng: random.Random) -> SetLabel:
     stack = bool(hydrogens) and hemmed and (style.stacks_hydrogens or (not level and rng.random() < 0.6))
     stack |= bool(hydrogens) and rng.random() < 0.02
     tokens = node.tokens if stack or not hydrogens else (*node.tokens, hydrogens)
-    if node.is_chain:
+    if node.is_chain or (len(bonds) == 1 and node.links[0].stacked):
         leftwards = False
     turned = leftwards and (style.reverses_labels or (tokens[0] in "ON" and rng.random() < 0.7))
     markup = "".join(reversed(tokens) if turned else tokens)
@@ -76,6 +76,8 @@ def set_label(node: Node, style: Style, rng: random.Random) -> SetLabel:
     ):
         bonded = seen = letters
     anchor = _middle(bonded, style)
+    if len(bonds) == 1 and style.sloppiness and not node.links[0].stacked:
+        anchor += cmath.rect(rng.uniform(0, style.sloppiness) * style.pen.size, rng.uniform(0, math.tau))
     label = SetLabel(plain(markup), _shifted(glyphs, -anchor), _middle(seen, style) - anchor)
     if node.is_chain:
         carbons = [glyph for glyph in letters[1:-1] if glyph.char == "C"] or [letters[len(letters) // 2]]

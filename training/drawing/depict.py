@@ -61,7 +61,12 @@ class _Painter:
         """Lengthens the bonds outside rings that their labels would cover."""
         least = self.style.bond * self.rng.triangular(0.1, 0.55, 0.35)
         for link in self.sketch.links:
-            if link.ring or not (link.begin.tokens or link.end.tokens):
+            if link.stacked:
+                rise = math.copysign(
+                    self.style.pen.size * self.rng.uniform(0.85, 1.05), (link.end.at - link.begin.at).imag
+                )
+                link.end.at = link.begin.at + 1j * rise
+            if link.stacked or link.ring or not (link.begin.tokens or link.end.tokens):
                 continue
             vector = link.end.at - link.begin.at
             along = unit(vector)
@@ -74,7 +79,7 @@ class _Painter:
     def _shorten_overlapping_labels(self) -> None:
         middles = [(link, (link.begin.at + link.end.at) / 2) for link in self.sketch.links]
         for node, label in self.labels.items():
-            if len(label.glyphs) < 2 or node.is_chain:
+            if len(label.glyphs) < 2 or node.is_chain or any(link.stacked for link in node.links):
                 continue
             box = self._box(node)
             hit = any(box.shared_area(self._box(other).grown(1)) for other in self.sketch.nodes if other is not node)
@@ -89,9 +94,11 @@ class _Painter:
         for node in sketch.nodes:
             node.at -= complex(box.x0, box.y0)
         self.canvas = np.zeros((int(box.height) + 1, int(box.width) + 1), np.uint8)
-        self.gaps = sketch.in_perspective and self.rng.random() < 0.55
+        self.heavy_rings = [ring for ring in sketch.rings if self.rng.random() < 0.04]
+        self.gaps = sketch.in_perspective and self.rng.random() < 0.45
         for link in sorted(sketch.links, key=lambda link: link.begin.depth + link.end.depth):
-            self._paint_link(link)
+            if not link.stacked:
+                self._paint_link(link)
         for ring in sketch.rings:
             if ring.circled:
                 centre = ring.centre
@@ -120,6 +127,7 @@ class _Painter:
         brush = Brush(self.canvas, style.line)
         if style.highlights and rng.random() < 0.35:
             brush.ink, brush.width = rng.randint(110, 220), style.line * rng.choice((1, 1, 1.4))
+        heavy = link.ring in self.heavy_rings and style.wedge < 1.5 * style.spacing
         step = along * 1j * style.spacing * style.bond
         if link.kind is BondKind.TRIPLE:
             inset = along * style.inset * style.bond * (rng.random() < 0.4)
@@ -130,7 +138,8 @@ class _Painter:
             draw_single(brush, link.kind, start, end, style, rng)
         elif side := self._second_line_side(link, along):
             inset = along * style.inset * style.bond
-            brush.line(start, end)
+            draw_single(brush, BondKind.BOLD if heavy else BondKind.SINGLE, start, end, style, rng)
+            step *= 1.3 if heavy else 1
             brush.line(start + step * side + inset * (not cuts[0]), end + step * side - inset * (not cuts[1]))
         else:
             # Two centred lines run on until they meet the bonds beside a corner.

@@ -39,8 +39,11 @@ IN_RINGS = _pieces(
 COUNTER_IONS = _pieces(
     "Cl Br I Na K Li H.Cl H.Cl H.Br H2.O 2HCl B.F4 P.F6 O.Tf Cl.O4 ·HCl ·H2O ·2HCl TFA O.H N.H4 H2SO4 CF3CO2H X Ts.O.H"
 )
+STACKED = _pieces("N.Boc N.Boc N.Ts N.Me N.Me N.Bn N.Ac N.Cbz N.R N.Ph N.Fmoc N.CH3 S.O2 S.O2 Si.Me2 P.Ph2 C.F2 B.F2")
+METALS = ("Pd", "Pd", "Ru", "Rh", "Ir", "Ni", "Fe", "Co", "Cu", "Ti", "Pt", "Au", "Mn", "Zn", "M", "Al", "Mo")
+LIGANDS = _pieces("Cl Cl Br I H L L O N P C.O P.Ph3 P.Cy3 O.Ac O.H2 N.H3 N.C.Me Ar X Ph O.R")
 GENERIC = ("R",) * 10 + ("Ar", "Ar", "Ar", "X", "X", "Y", "Z", "A", "E", "L", "M", "Q", "W", "G", "Nu", "PG", "EWG")
-PRIMES = ("'", "'", "′", "''", "’")
+PRIMES = ("'", "'", "′", "''", "’", "'''")
 
 
 def generic(rng: random.Random) -> str:

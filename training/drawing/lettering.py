@@ -79,13 +79,14 @@ def _font(face: str, size: int) -> ImageFont.FreeTypeFont:
 
 
 @lru_cache(maxsize=200_000)
-def _glyph(face: str, size: int, char: str) -> tuple[np.ndarray, int, int, float]:
+def _glyph(face: str, size: int, char: str, width: float) -> tuple[np.ndarray, int, int, float]:
     """Its ink, the ink's offset from the pen on the baseline, and the pen's advance."""
     font = _font(next((f for f in (face, *FALLBACKS) if _font_file(f).has_glyph(ord(char))), face), size)
     image = Image.new("L", (3 * size, 3 * size))
     ImageDraw.Draw(image).text((size, 2 * size), char, 255, font, anchor="ls")
-    box = image.getbbox() or (size, 2 * size, size, 2 * size)
-    return np.asarray(image.crop(box)), box[0] - size, box[1] - 2 * size, font.getlength(char)
+    image, pen = image.resize((round(3 * size * width), 3 * size), Image.Resampling.BILINEAR), round(size * width)
+    box = image.getbbox() or (pen, 2 * size, pen, 2 * size)
+    return np.asarray(image.crop(box)), box[0] - pen, box[1] - 2 * size, font.getlength(char) * width
 
 
 class Glyph(NamedTuple):
@@ -103,6 +104,7 @@ class Pen:
     script_drop: float = 0.22
     script_rise: float = 0.35
     tracking: float = 0.0  # extra room after each glyph, in ems
+    width: float = 1.0  # below 1 the letters are condensed
 
 
 def random_pen(rng: random.Random, size: int, face: str) -> Pen:
@@ -110,10 +112,11 @@ def random_pen(rng: random.Random, size: int, face: str) -> Pen:
     return Pen(
         face,
         size,
-        script_size=1.0 if typewritten else rng.uniform(0.62, 0.82),
+        script_size=1.0 if typewritten else rng.triangular(0.52, 0.85, 0.74),
         script_drop=rng.choice((0.0, 0.3)) if typewritten else rng.uniform(0.08, 0.27),
         script_rise=rng.uniform(0.25, 0.42),
         tracking=rng.choices((0.0, rng.uniform(-0.06, 0.06), rng.triangular(0.04, 0.45, 0.08)), (6, 3, 0.8))[0],
+        width=rng.choices((1.0, 0.7, 1.15), (20, 1.3, 0.6))[0],
     )
 
 
@@ -131,7 +134,7 @@ def typeset(markup: str, pen: Pen) -> list[Glyph]:
         size = max(4, round(pen.size * pen.script_size)) if script else pen.size
         y = round(pen.size * {"": 0, "_": pen.script_drop, "^": -pen.script_rise}[script])
         for char in text:
-            ink, left, top, advance = _glyph(pen.face, size, char)
+            ink, left, top, advance = _glyph(pen.face, size, char, pen.width)
             if ink.size:
                 x0, y0 = round(x) + left, y + top
                 glyphs.append(Glyph(char, script, Box(x0, y0, x0 + ink.shape[1], y0 + ink.shape[0]), ink))

@@ -135,3 +135,19 @@ def distort(sketch: Sketch, rng: random.Random) -> None:
     stretch, shake = rng.uniform(0.78, 1.28), rng.choice((0.0, 0.03, 0.07, 0.11))
     for node in sketch.nodes:
         node.at = complex(node.at.real * stretch + rng.gauss(0, shake), node.at.imag + rng.gauss(0, shake))
+
+
+def near_miss(sketch: Sketch, rng: random.Random) -> None:
+    """Swings an end atom close to one that it is not bonded to."""
+    ends = [node for node in sketch.nodes if len(node.links) == 1 and not node.links[0].stacked]
+    for node in rng.sample(ends, min(3, len(ends))):
+        pivot, before = node.neighbours[0], node.at
+        others = [other for other in sketch.nodes if other is not node and other is not pivot]
+        for _ in range(5 if others else 0):
+            node.at = pivot.at + (before - pivot.at) * cmath.rect(1, rng.uniform(-0.9, 0.9))
+            open_angle = all(
+                abs(unit(n.at - pivot.at) - unit(node.at - pivot.at)) > 0.5 for n in pivot.neighbours if n is not node
+            )
+            if open_angle and 0.36 + 0.2 * bool(node.tokens) < abs(points(others) - node.at).min() < 0.75:
+                return
+        node.at = before

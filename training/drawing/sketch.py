@@ -58,6 +58,7 @@ class Link:
     end: Node
     kind: BondKind = BondKind.SINGLE
     ring: Ring | None = None  # the ring that a second line is drawn inside
+    stacked: bool = False  # no line: its end's label is printed right above or below its begin's
     encloses: Node | None = None  # the end that lies inside a repeat bracket across this bond
     repeats: str = ""  # the bracket's subscript
 

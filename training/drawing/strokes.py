@@ -41,8 +41,8 @@ class Brush:
         cv2.polylines(self.canvas, [fixed], False, self.ink, max(1, round(self.width - 0.6)), cv2.LINE_8, SHIFT)
 
     def circle(self, centre: complex, radius: float, *, filled: bool = False) -> None:
-        width = -1 if filled else max(1, round(self.width - 0.6))
-        cv2.circle(self.canvas, _fixed(centre), round(radius * 2**SHIFT), self.ink, width, cv2.LINE_8, SHIFT)
+        # OpenCV's own small circles come out as hexagons.
+        (self.polygon if filled else self.curve)(centre + cmath.rect(radius, math.tau * i / 24) for i in range(25))
 
     def wave(self, start: complex, end: complex, height: float, period: float) -> None:
         cycles = max(2, round(abs(end - start) / period * 2)) / 2
@@ -97,11 +97,11 @@ def draw_single(brush: Brush, kind: BondKind, start: complex, end: complex, styl
 
 def draw_cut(brush: Brush, at: complex, along: complex, bond: float, rng: random.Random) -> None:
     """The wavy line across a bond's end. The bond may run on a little, in one piece or as a dash."""
-    across = along * cmath.rect(bond * rng.triangular(0.22, 1.0, 0.35), math.pi / 2 + rng.gauss(0, 0.15))
+    across = along * cmath.rect(bond * rng.triangular(0.22, 1.15, 0.35), math.pi / 2 + rng.gauss(0, 0.15))
     brush.wave(at - across, at + across, bond * rng.uniform(0.04, 0.12), bond * rng.uniform(0.18, 0.42))
     if rng.random() < 0.45:
         gap = rng.choice((0, 0, 0.17))
-        brush.line(at + along * bond * gap, at + along * bond * (gap + rng.uniform(0.1, 0.25)))
+        brush.line(at + along * bond * gap, at + along * bond * (gap + rng.triangular(0.1, 0.5, 0.15)))
 
 
 def draw_bracket(brush: Brush, at: complex, inwards: complex, height: float, *, square: bool) -> None:

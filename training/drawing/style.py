@@ -22,6 +22,7 @@ class Style:
     centred_doubles: bool = False
     stacks_hydrogens: bool = True
     reverses_labels: bool = True  # MeO rather than OMe, left of its bond
+    sloppiness: float = 0.0  # how far an end label may sit from where its bond points, in ems
     circled_charges: bool = False
     circle: float = 0.6  # an aromatic circle's radius, as a share of its ring's
     letter_darkness: float = 1.0  # below 1, heteroatoms are in a paler colour
@@ -47,8 +48,9 @@ def random_style(rng: random.Random, bond: float) -> Style:
         centred_doubles=rng.random() < 0.2,
         stacks_hydrogens=rng.random() < 0.75,
         reverses_labels=rng.random() < 0.88,
+        sloppiness=rng.choices((0, 0.2, 0.42), (7, 2, 1.3))[0],
         circled_charges=rng.random() < 0.45,
         circle=rng.uniform(0.55, 0.82),
         letter_darkness=rng.uniform(0.45, 0.9) if rng.random() < 0.1 else 1.0,
-        highlights=rng.random() < 0.1,
+        highlights=rng.random() < 0.12,
     )
