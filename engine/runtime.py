@@ -1,7 +1,10 @@
 """Loading and running the ONNX networks."""
 
 import json
+import sys
+from contextlib import redirect_stdout
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +16,16 @@ from rxnlens.engine.errors import RxnlensError, WeightsError
 SHIPPED_WEIGHTS = Path(__file__).parent / "weights"
 CPU, CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 
+# For a program that loaded ONNX Runtime before us, too early for the setting in this package's `__init__`.
+onnxruntime.disable_telemetry_events()
+
+
+@cache
+def _load_cuda_libraries() -> None:
+    """Those that pip installed are on no search path. It reports on standard output, where our results go."""
+    with redirect_stdout(sys.stderr):
+        onnxruntime.preload_dlls()
+
 
 @dataclass(frozen=True)
 class Runtime:
@@ -22,11 +35,15 @@ class Runtime:
     device: str = "auto"  # "auto", "cpu" or "cuda"
     threads: int = 1
 
-    def providers(self) -> list[str]:
+    def providers(self) -> list[str | tuple[str, dict[str, str]]]:
         has_cuda = CUDA in onnxruntime.get_available_providers()
         if self.device == "cuda" and not has_cuda:
             raise RxnlensError("this ONNX Runtime has no CUDA: install onnxruntime-gpu in its place, or use the CPU")
-        return [CUDA, CPU] if has_cuda and self.device != "cpu" else [CPU]
+        if not has_cuda or self.device == "cpu":
+            return [CPU]
+        _load_cuda_libraries()
+        # Every picture has another size, and by default cuDNN would time all its algorithms anew for each.
+        return [(CUDA, {"cudnn_conv_algo_search": "HEURISTIC"}), CPU]
 
     def load(self, name: str) -> "Network":
         if self.weights and not self.weights.is_dir():
@@ -48,6 +65,8 @@ class Network:
             self._session = onnxruntime.InferenceSession(path, options, providers=providers)
         except Exception as error:  # ONNX Runtime's exceptions share no base class
             raise WeightsError(f"{path}: missing, or not an ONNX network") from error
+        if runtime.device == "cuda" and self.provider != CUDA:
+            raise RxnlensError("CUDA did not start: is there an NVIDIA GPU with its driver? Otherwise use the CPU")
         self._inputs = [node.name for node in self._session.get_inputs()]
         self.path = path
         self.card: dict[str, Any] = json.loads(self._session.get_modelmeta().custom_metadata_map.get("rxnlens", "{}"))

@@ -1,4 +1,5 @@
 import csv
+import os
 import subprocess
 import sys
 
@@ -66,3 +67,12 @@ def test_heavy_libraries_load_only_where_they_are_needed(module, kept_out):
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert module in loaded
     assert kept_out.isdisjoint(loaded)
+
+
+def test_onnx_runtime_keeps_no_record_for_its_makers(pictures, tmp_path):
+    """With its telemetry on, it stores a device identifier and a queue of events under the user's home."""
+    (home := tmp_path / "home").mkdir()
+    environment = {"HOME": str(home), "PATH": os.environ["PATH"]}
+    command = [sys.executable, "-m", "rxnlens.cli.main", "read", pictures[0]]
+    assert subprocess.run(command, env=environment, capture_output=True, text=True).stdout == f"{PHENOL}\n"
+    assert not list(home.rglob("*"))
