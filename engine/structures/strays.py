@@ -2,9 +2,7 @@
 
 import re
 
-import numpy as np
-from scipy.sparse import coo_matrix
-from scipy.sparse.csgraph import connected_components
+from scipy.cluster.hierarchy import DisjointSet
 
 from rxnlens.engine.chemistry.build import structure_from_drawing
 from rxnlens.engine.chemistry.labels import is_known
@@ -22,12 +20,13 @@ def _extent(atoms: list[Atom]) -> Box:
 
 def _fragments(drawing: Drawing) -> list[list[int]]:
     """The connected parts, largest first."""
-    first_with_box: dict[Box, int] = {}
-    joins = [(bond.begin, bond.end) for bond in drawing.bonds]
-    joins += [(i, first_with_box.setdefault(atom.box, i) if atom.box else i) for i, atom in enumerate(drawing.atoms)]
-    size = len(drawing.atoms)
-    count, parts = connected_components(coo_matrix((np.ones(len(joins)), np.transpose(joins)), (size, size)), False)
-    return sorted((np.flatnonzero(parts == part).tolist() for part in range(count)), key=len, reverse=True)
+    parts, first_with_box = DisjointSet(range(len(drawing.atoms))), dict[Box, int]()
+    for bond in drawing.bonds:
+        parts.merge(bond.begin, bond.end)
+    for index, atom in enumerate(drawing.atoms):
+        if atom.box:
+            parts.merge(index, first_with_box.setdefault(atom.box, index))
+    return sorted(map(sorted, parts.subsets()), key=len, reverse=True)
 
 
 def _with_counter_ions(drawing: Drawing, kept: list[int], words: list[int]) -> list[int]:

@@ -2,6 +2,7 @@
 
 import string
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -56,11 +57,15 @@ def best_spelling(chances: np.ndarray) -> Line:
 def spellings(chances: np.ndarray, count: int = 8) -> list[Line]:
     """The likeliest spellings with their probabilities, by CTC prefix search."""
     beams = {"": (1.0, 0.0)}  # the probability of each prefix, ending in a blank and ending in its last letter
-    for frame in chances:
-        symbols = [(ALPHABET[index], float(frame[index])) for index in np.flatnonzero(frame > 2e-3)]
+    frames: list[dict[str, float]] = [{} for _ in chances]
+    for row, index in np.argwhere(chances > 2e-3).tolist():
+        frames[row][ALPHABET[index]] = chances.item(row, index)
+    for before, symbols in pairwise([{}, *frames]):
+        if len(symbols) == 1 and symbols.keys() == before.keys():
+            continue  # a certain symbol that goes on changes nothing, and most frames are such
         grown: dict[str, tuple[float, float]] = {}
         for text, (blank, letter) in beams.items():
-            for char, chance in symbols:
+            for char, chance in symbols.items():
                 repeat = bool(char) and text.endswith(char)
                 steps = [
                     (text + char, (blank if repeat else blank + letter) * chance),
