@@ -35,15 +35,18 @@ class Runtime:
     device: str = "auto"  # "auto", "cpu" or "cuda"
     threads: int = 1
 
-    def providers(self) -> list[str | tuple[str, dict[str, str]]]:
+    def providers(self) -> list[str]:
         has_cuda = CUDA in onnxruntime.get_available_providers()
         if self.device == "cuda" and not has_cuda:
             raise RxnlensError("this ONNX Runtime has no CUDA: install onnxruntime-gpu in its place, or use the CPU")
         if not has_cuda or self.device == "cpu":
             return [CPU]
         _load_cuda_libraries()
-        # Every picture has another size, and by default cuDNN would time all its algorithms anew for each.
-        return [(CUDA, {"cudnn_conv_algo_search": "HEURISTIC"}), CPU]
+        return [CUDA, CPU]
+
+    def provider_in_use(self) -> str:
+        """CUDA may be installed and still not start, which only loading a network shows."""
+        return self.load("scale").provider
 
     def load(self, name: str) -> "Network":
         if self.weights and not self.weights.is_dir():
@@ -60,7 +63,9 @@ class Network:
         # Every picture has another size, so planned and pooled memory would only pile up.
         options.enable_mem_pattern = False
         options.enable_cpu_mem_arena = False
-        providers = runtime.providers()
+        # By default cuDNN would time all its algorithms anew for each size.
+        tuning = {CUDA: {"cudnn_conv_algo_search": "HEURISTIC"}, CPU: {}}
+        providers = [(name, tuning[name]) for name in runtime.providers()]
         try:
             self._session = onnxruntime.InferenceSession(path, options, providers=providers)
         except Exception as error:  # ONNX Runtime's exceptions share no base class

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from rxnlens.engine.pipeline import Engine
 
 
-PARSERS = {"layout": "By layout"}
+PARSERS = {"layout": "By layout", "combined": "By layout, and the model where unsure", "qwen": "By the model"}
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class ReadingService(LastOpened):
 
     def warm_up(self) -> str:
         """Loads the engine, and says what it runs on."""
-        return "GPU" if "CUDA" in self.engine.runtime.providers()[0] else "CPU"
+        return "GPU" if "CUDA" in self.engine.runtime.provider_in_use() else "CPU"
 
     def read_page(self, file: File, page: int) -> tuple[Figure, ...]:
         return self.engine.read_page(self.source(file), page)

@@ -68,7 +68,7 @@ class Blots:
 
     def words(self, free: np.ndarray, bond: float, most: int) -> list[Box]:
         """The `free` marks of the size of letters, gathered into words."""
-        free, found = free.copy(), []
+        free, found = free.copy(), list[Box]()
         for index in np.argsort(-self.heights):
             if len(found) == most or self.heights[index] < 0.15 * bond:
                 break

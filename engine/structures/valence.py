@@ -7,7 +7,7 @@ from rxnlens.engine.drawing import BondKind
 from rxnlens.engine.structures.look import Look
 from rxnlens.engine.structures.vocabulary import ATOM_CLASSES, BOND_CLASSES
 
-_ORDER = {None: 0, BondKind.DOUBLE: 2, BondKind.TRIPLE: 3}
+_ORDER: dict[str | None, int] = {None: 0, BondKind.DOUBLE: 2, BondKind.TRIPLE: 3}
 ORDERS = np.array([_ORDER.get(kind, 1) for kind, _ in BOND_CLASSES])
 # Nitrogen may be a nitro group drawn with five bonds, oxygen an oxonium, and iodine hypervalent.
 _MOST = {"": 4, "~": 1, "@": 1, "C": 4, "N": 5, "O": 3, "S": 6, "H": 1, "F": 1, "Cl": 7, "Br": 2, "B": 4, "Si": 6}

@@ -92,7 +92,7 @@ def _bridge_ring(sketch: Sketch, rng: random.Random) -> None:
         sketch.in_perspective = True
         kind = rng.choice((BondKind.SINGLE, BondKind.SINGLE, BondKind.WEDGE, BondKind.HASH))
         links = [sketch.link(start, bridge[0], kind), sketch.link(end, bridge[-1], kind)]
-        for link in links + [sketch.link(*bridge) for _ in bridge[1:]]:
+        for link in links + [sketch.link(bridge[0], second) for second in bridge[1:]]:
             link.ring = ring
 
 
