@@ -20,8 +20,13 @@ def side_views(graph: Graph, mol: Chem.Mol) -> Iterator[tuple[tuple[int, ...], d
         points = [graph.positions[atom] for atom in ring]
         is_chair = _is_chair(points)
         if is_chair or _is_haworth(graph, mol, ring, points):
-            is_bridged = any(len(set(ring) & set(other)) > 2 for other in info.AtomRings() if other != ring)
-            yield bonds, {} if is_bridged and is_chair else _centres(graph, mol, ring, bonds, is_chair)
+            # Which side of a small cage is the near one cannot be told from its corners.
+            is_bridged = any(
+                len(set(ring) & set(other)) > 2
+                for other in info.AtomRings()
+                if other != ring and (is_chair or len(other) < 7)
+            )
+            yield bonds, {} if is_bridged else _centres(graph, mol, ring, bonds, is_chair)
 
 
 def _cross(a: complex, b: complex) -> float:

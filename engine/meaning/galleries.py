@@ -6,10 +6,14 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
+from rdkit import Chem
+
+from rxnlens.engine.chemistry.build import structure_from_molecule
 from rxnlens.engine.document import Item, Reaction, Role, Structure, Variant
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.meaning.identifiers import series_of
 from rxnlens.engine.meaning.legends import Case
+from rxnlens.engine.meaning.outcomes import Outcome
 from rxnlens.engine.meaning.reactions import MISFIT, Schemes, told, warned
 from rxnlens.engine.meaning.scheme import EXACT, filled_in, placeless
 from rxnlens.engine.meaning.templates import Template, variables_of
@@ -20,6 +24,7 @@ _FAILURES = re.compile(
     re.IGNORECASE,
 )
 _NEAREST_REACTIONS = 6
+_LARGEST_ION = 12  # atoms in the acid of a salt, such as TsOH
 
 
 class _Found(NamedTuple):
@@ -32,7 +37,7 @@ def from_galleries(schemes: Schemes) -> Iterator[tuple[Reaction, Variant]]:
     sheet = schemes.sheet
     items = [item for item in sheet.molecules if item.id not in sheet.in_reactions | sheet.in_tables]
     headings = [item.box for item in schemes.figure.items if _FAILURES.search(item.text) and len(item.text) < 60]
-    entries = [_Entry(schemes, item, case, headings) for item in items for case in _cases(schemes, item)]
+    entries = [entry for item in items for entry in _entries(schemes, item, headings)]
     # A small substrate is found in almost anything, so a gallery of products is not searched for it.
     fitting = sum(bool(entry.as_product and entry.as_product.cost < EXACT) for entry in entries)
     has_substrates = 2 * fitting < sum(entry.case.outcome.is_stated for entry in entries) + 1
@@ -43,6 +48,22 @@ def from_galleries(schemes: Schemes) -> Iterator[tuple[Reaction, Variant]]:
                 found.reaction,
                 told(variant, entry.case, Box.around([entry.item.box, entry.case.box or entry.item.box])),
             )
+
+
+def _entries(schemes: Schemes, item: Item, failure_headings: list[Box]) -> list["_Entry"]:
+    whole = schemes.sheet.template(item)
+    parts = Chem.GetMolFrags(whole.mol, asMols=True) if whole and "." in whole.structure.smiles else ()
+    if not whole or sum(part.GetNumAtoms() > _LARGEST_ION and not Chem.GetFormalCharge(part) for part in parts) < 2:
+        return [_Entry(schemes, item, whole, case, failure_headings) for case in _cases(schemes, item)]
+    # Neighbours that were boxed together. Which result is whose is not known, so one failure stands for all.
+    failed = any(case.outcome.failed for case in schemes.sheet.cases.get(item.id, []))
+    entries = []
+    for part in parts:
+        structure = replace(structure_from_molecule(part), confidence=whole.structure.confidence)
+        case = Case(outcome=Outcome(failed=failed))
+        entries.append(_Entry(schemes, item, Template.of(structure), case, failure_headings))
+        entries[-1].problems.append("Its box holds several molecules: split it to tell their results apart.")
+    return entries
 
 
 def _cases(schemes: Schemes, item: Item) -> list[Case]:
@@ -66,9 +87,11 @@ def _completed(variant: Variant, values: Values) -> Variant:
 
 
 class _Entry:
-    def __init__(self, schemes: Schemes, item: Item, case: Case, failure_headings: list[Box]) -> None:
+    def __init__(
+        self, schemes: Schemes, item: Item, compound: Template | None, case: Case, failure_headings: list[Box]
+    ) -> None:
         self.schemes, self.item, self.case = schemes, item, case
-        self.compound = schemes.sheet.template(item)
+        self.compound = compound
         self.problems: list[str] = []
         self.values = over(case.values, schemes.constants)
         if self.compound and variables_of(item.structure) and self.values:

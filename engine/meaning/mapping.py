@@ -11,7 +11,7 @@ from rxnlens.engine.chemistry.molfile import generic_name
 from rxnlens.engine.meaning.locants import walks
 from rxnlens.engine.meaning.templates import Template
 
-_DEPTH = 4
+_DEPTH = 6
 
 
 class Counterpart(NamedTuple):

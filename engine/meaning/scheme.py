@@ -124,6 +124,8 @@ class Scheme:
     def transplanted(self, source: int, compound: Template, fit: Fit, doubt: str = "") -> Variant | None:
         """Gives the groups that were found in one member to all the others."""
         mols = self._with_sites(source, fit)
+        if mols is None and (named := self._as_lost_group(source, fit)):
+            return self.transplanted(source, compound, named, "The generic drawing lacks one of its groups.")
         if mols is None:
             return None
         problems = [doubt] if doubt else []
@@ -149,11 +151,25 @@ class Scheme:
     def _differs_in_configuration(self, source: int, compound: Template, fit: Fit) -> bool:
         """Only where a reactant has stereocentres, which might then differ too."""
         has_centres = ["@" in each.structure.smiles for each in self.templates]
-        if fit.sites or not has_centres[source] or sum(has_centres) < 2 or "@" not in compound.structure.smiles:
+        is_whole = not fit.sites and all(set(piece.names) <= set(self.templates[source].names) for piece in fit.pieces)
+        if not is_whole or not has_centres[source] or sum(has_centres) < 2 or "@" not in compound.structure.smiles:
             return False
         expected = fill(self.templates[source].mol, fit.pieces)
         Chem.AssignStereochemistry(expected, cleanIt=True, force=True)
+        for ours, theirs in enumerate(compound.mol.GetSubstructMatch(expected)):
+            if compound.mol.GetAtomWithIdx(theirs).GetChiralTag() == Chem.ChiralType.CHI_UNSPECIFIED:
+                expected.GetAtomWithIdx(ours).SetChiralTag(Chem.ChiralType.CHI_UNSPECIFIED)
         return not compound.mol.HasSubstructMatch(expected, useChirality=True)
+
+    def _as_lost_group(self, source: int, fit: Fit) -> Fit | None:
+        """The one substituent with no place to go, as the one R that the other side has and this drawing has not."""
+        lost = [name for name in self.names - set(self.templates[source].names) if name.startswith(("R", "Ar"))]
+        homeless = [site for site in fit.sites if not self._counterpart(source, site.atom)]
+        if len(lost) != 1 or len(homeless) != 1:
+            return None
+        site = homeless[0]
+        pieces = [piece._replace(names=(lost[0],)) if piece.names == (site.name,) else piece for piece in fit.pieces]
+        return fit._replace(pieces=pieces, sites=[each for each in fit.sites if each != site])
 
     def _with_sites(self, source: int, fit: Fit) -> list[Chem.Mol] | None:
         """Each member, with a generic atom wherever a substituent without a name has to go."""
@@ -190,7 +206,7 @@ class Scheme:
     def _wider(self) -> list[tuple[float, str, "Scheme"]]:
         found = [(0.0, "", scheme) for scheme in self._counted()]
         for product in self.indices(Role.PRODUCT)[:1]:
-            found += self._with_any_aryl(product)
+            found += [*self._with_any_aryl(product), *self._without_benzo(product)]
         return sorted(found, key=lambda reading: reading[0])
 
     def _counted(self) -> Iterator["Scheme"]:
@@ -198,10 +214,7 @@ class Scheme:
         for letter in self._counts[:1]:
             for count in _COUNTS:
                 made = [filled_in(template, {(letter,): str(count)})[0] for template in self.templates]
-                members = [
-                    member._replace(template=Template.of(each)) for member, each in zip(self.members, made, strict=True)
-                ]
-                yield Scheme(members, self.floating)
+                yield self._changed(dict(enumerate(map(Template.of, made))))
 
     def _with_any_aryl(self, product: int) -> Iterator[tuple[float, str, "Scheme"]]:
         """A benzene ring with an R on it stands for thiophenes too. One without may, but that is marked."""
@@ -213,12 +226,25 @@ class Scheme:
             found = ours and self._counterpart(product, ring[0])
             theirs = found and self.templates[found.member].collapsed(tuple(found.atoms.values()), name)
             if ours and found and theirs:
-                changed = {product: ours, found.member: theirs}
-                members = [each._replace(template=changed.get(i, each.template)) for i, each in enumerate(self.members)]
                 doubt = (
                     "" if ring in with_groups else "One of its rings is not the generic scheme's; it was carried over."
                 )
-                yield (EXACT + 0.5 if doubt else 0.7), doubt, Scheme(members, self.floating)
+                yield (EXACT + 0.5 if doubt else 0.7), doubt, self._changed({product: ours, found.member: theirs})
+
+    def _without_benzo(self, product: int) -> Iterator[tuple[float, str, "Scheme"]]:
+        """A fused benzene ring drawn in broken lines may be there or not."""
+        template = self.templates[product]
+        for ring in template.mol.GetRingInfo().AtomRings():
+            ours = template.unfused(ring)
+            found = ours and self._counterpart(product, ours[1])
+            theirs = found and self.templates[found.member].unfused(tuple(found.atoms.values()))
+            if ours and found and theirs:
+                doubt = "It lacks a fused ring of the generic scheme, which was left out of its reactant too."
+                yield EXACT, doubt, self._changed({product: ours[0], found.member: theirs[0]})
+
+    def _changed(self, templates: Mapping[int, Template]) -> "Scheme":
+        members = [each._replace(template=templates.get(i, each.template)) for i, each in enumerate(self.members)]
+        return Scheme(members, self.floating)
 
 
 def _without(mol: Chem.Mol, names: frozenset[str]) -> Chem.Mol:

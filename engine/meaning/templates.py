@@ -93,6 +93,23 @@ class Template:
         Chem.SanitizeMol(mol)
         return Template(self.structure, mol.GetMol())
 
+    def unfused(self, ring: tuple[int, ...]) -> "tuple[Template, int] | None":
+        """With a double bond for a bare benzene ring on a ring that is not aromatic; and one of the atoms taken out."""
+        atoms = [self.mol.GetAtomWithIdx(index) for index in ring]
+        outer = [atom.GetIdx() for atom in atoms if atom.GetDegree() == 2 and atom.GetIsAromatic()]
+        shared = [atom for atom in atoms if self.mol.GetRingInfo().NumAtomRings(atom.GetIdx()) == 2]
+        beside = [other for atom in shared for other in atom.GetNeighbors() if other.GetIdx() not in ring]
+        if (len(ring), len(outer), len(shared)) != (6, 4, 2) or any(other.GetIsAromatic() for other in beside):
+            return None
+        mol = Chem.RWMol(self.mol)
+        Chem.ClearMolSubstanceGroups(mol)
+        Chem.Kekulize(mol, clearAromaticFlags=True)
+        mol.GetBondBetweenAtoms(*(atom.GetIdx() for atom in shared)).SetBondType(Chem.BondType.DOUBLE)
+        for index in sorted(outer, reverse=True):
+            mol.RemoveAtom(index)
+        Chem.SanitizeMol(mol)
+        return Template(self.structure, mol.GetMol()), outer[0]
+
     def made(self, filled: Chem.Mol, confidence: float = 1.0) -> Structure:
         """The structure of this template once it is filled in, with the doubts about its reading that still hold."""
         structure = structure_from_molecule(bare(filled))

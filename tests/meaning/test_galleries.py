@@ -102,6 +102,27 @@ def test_footnote_changes_the_conditions_of_its_entry():
     assert [variant.conditions for variant in sketch.variants()] == ["At 80 °C", "see footnote f", ""]
 
 
+@pytest.mark.parametrize(
+    ("scheme", "reaction", "words"),
+    [
+        ((["O=C1c2ccccc2CC1{R}"], ["OC1c2ccccc2CC1{R}"]), "O=C1C=CCC1C>>OC1C=CCC1C", "fused ring"),
+        ((["{R1}C(=O)C{R2}"], ["{R1}c1ccno1"]), "CC(=O)CCl>>Cc1c(Cl)cno1", "lacks one of its groups"),
+        ((['"Ar-H"'], ["{Ar}Br"]), "Brc1ccccc1>>Brc1ccc(Br)cc1", "more than one place"),
+    ],
+)
+def test_looser_fits_are_marked(scheme, reaction, words):
+    (variant,) = Sketch().reaction(*scheme).gallery((reaction.split(">>")[1], "3a, 85%")).variants()
+    assert reaction_smiles(variant) == expected(reaction)
+    assert words in variant.problems[0].message
+
+
+def test_two_products_in_one_box_are_two_marked_variants():
+    both = "O=C(c1ccccc1)Nc1ccccc1.O=C(c1ccccc1)NC1CCCCC1"
+    variants = Sketch().reaction(*AMIDE).gallery((both, "3a, 85%")).variants()
+    assert [variant.reactants[1].smiles for variant in variants] == ["Nc1ccccc1", "NC1CCCCC1"]
+    assert all("several" in variant.problems[0].message and variant.yield_percent is None for variant in variants)
+
+
 def test_bystander_is_no_variant():
     assert not Sketch().reaction(*AMIDE).gallery(("c1ccncc1", "L1")).variants()
 
