@@ -134,6 +134,8 @@ def _bare(text: str, ports: tuple[Port, ...], charge: int) -> Fragment | None:
     if not charge and (not reading or reading.cost >= 1.7) and (salt := onium_salt(text, ports)):
         return salt
     if reading and reading.fragment.strained:
+        if len(ports) > 1 and reading.fragment.doubts:  # two guesses are one too many
+            return None
         return replace(reading.fragment, doubts=(*reading.fragment.doubts, _MISFIT))
     return reading and reading.fragment
 

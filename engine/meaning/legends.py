@@ -109,6 +109,8 @@ class _Reader:
         if len(label) == 1 and label.isupper() and any(draft.case.label[1:] for draft in self.drafts):
             return True  # a method, as in "3a (A: 85%)"
         if re.fullmatch(r"\d+[hd]", label) and case.label:
+            if case.label[-1:] + label[-1] in ("gh", "cd") and case.label[:-1] == label[:-1] and case.outcome.is_stated:
+                return False
             return not self.is_row_start or not (case.outcome.is_stated or self.draft.lists)
         if self.names in (("n",), ("m",)) and re.fullmatch(r"\d", label):
             return not self.is_row_start and not self.draft.is_closed
