@@ -6,10 +6,12 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QComboBox, QFileDialog, QFormLayout, QLineEdit, QWidget
 
+from rxnlens.desktop.describe.settings import ModelFields
 from rxnlens.desktop.dialogs.base import Dialog
 from rxnlens.desktop.look.widgets import STRETCH, Label, button, column, row
 from rxnlens.desktop.state.preferences import Preferences
 from rxnlens.desktop.work.reading import PARSERS, EngineSettings
+from rxnlens.engine.errors import RxnlensError
 
 DEVICES = {"auto": "The GPU if there is one", "cpu": "CPU", "cuda": "NVIDIA GPU (CUDA)"}
 THEMES = {"system": "As the system", "light": "Light", "dark": "Dark"}
@@ -32,7 +34,10 @@ class SettingsDialog(Dialog):
         form.addRow("Folder of weights", row(self.weights, button("Choose…", self._choose_weights)))
         lists = Label("Your abbreviations and reagents, read at each start", "faint")
         form.addRow("Own lists", row(lists, STRETCH, button("Show Folder", _show_lists)))
-        note = Label("These apply to what is read from now on. Nothing leaves this computer.", "faint", wrap=True)
+        self.model = ModelFields(self, form, preferences)
+        note = Label(
+            "These apply to what is read from now on. Nothing leaves this computer unasked.", "faint", wrap=True
+        )
         self.setMinimumWidth(520)
         self.fill(form, note, self.complaint, STRETCH, verb="Apply")
 
@@ -40,6 +45,11 @@ class SettingsDialog(Dialog):
         weights = self.weights.text().strip()
         if weights and not any(Path(weights).glob("*.onnx")):
             self.complaint.say("That folder holds no .onnx file.", "error")
+            return
+        try:
+            self.model.save(is_needed=self.parser.currentData() != "layout")
+        except RxnlensError as error:
+            self.complaint.say(f"For the model, {error}.", "error")
             return
         self._preferences.set("theme", self.theme.currentData())
         self._preferences.engine = EngineSettings(self.device.currentData(), self.parser.currentData(), weights)

@@ -46,7 +46,7 @@ _COLUMNS: list[dict[str, list[str | tuple[str, str]]]] = [
             ("Del", "Delete the atom or bond"),
             "overlay",
         ],
-        "View": [("Ctrl+wheel", "Zoom"), "zoom_selection", "fit", "boxes", "thumbnails", "shortcuts"],
+        "View": [("Ctrl+wheel", "Zoom"), "zoom_selection", "fit", "boxes", "thumbnails", "describe", "shortcuts"],
     },
 ]
 

@@ -120,6 +120,12 @@ def _reactions(window: "Window") -> dict[str, Command]:
         ),
         "delete_reaction": Command("Delete Reaction", fix.delete_reactions, "Shift+Del", has_reaction),
         "find_reactions": Command("Find This Figure's Reactions Again", find_again, "", lambda: desk.figure),
+        "ask_model": Command(
+            "Ask the Model About This Figure",
+            lambda: window.asker.ask_about(desk.selection.figure),
+            "",
+            lambda: desk.figure,
+        ),
     }
 
 
@@ -174,4 +180,5 @@ def _view(window: "Window") -> dict[str, Command]:
         "boxes": switch("Show Boxes", "B", lambda: pages.shows_boxes, pages.show_boxes),
         "overlay": switch("Lay the Reading over the Print", "O", overlay.isChecked, overlay.setChecked),
         "thumbnails": switch("Show Thumbnails", "F9", lambda: not strip.isHidden(), strip.setVisible),
+        "describe": switch("Show the Description", "D", window.description.isVisible, window.description.toggle),
     }

@@ -22,9 +22,9 @@ _MENUS = {
     "&Edit": "undo redo | copy copy_smiles paste delete | select_all escape find",
     "&Box": "select molecule text identifier | split merge | type read_again",
     "&Reaction": "reactant condition product no_role | add_reaction split_reaction merge_reactions reverse failed"
-    " delete_reaction | find_reactions",
+    " delete_reaction | find_reactions ask_model",
     "Re&view": "next previous finding | accept reject unreview accept_sure | in_order | stop resume",
-    "Vie&w": "zoom_in zoom_out fit zoom_selection zoom_follows | boxes overlay thumbnails",
+    "Vie&w": "zoom_in zoom_out fit zoom_selection zoom_follows | boxes overlay thumbnails describe",
     "&Help": "shortcuts about",
 }
 _TOOLBAR = "open paste snip | undo redo | select molecule text identifier split | zoom_out zoom_in fit"

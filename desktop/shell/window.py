@@ -7,6 +7,8 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
 
 from rxnlens.desktop.cards.panel import ReviewPanel
+from rxnlens.desktop.describe.asker import Asker
+from rxnlens.desktop.describe.panel import DescriptionPanel
 from rxnlens.desktop.dialogs.base import Dialog
 from rxnlens.desktop.dialogs.settings import SettingsDialog
 from rxnlens.desktop.dialogs.shortcuts import ShortcutsDialog
@@ -45,6 +47,8 @@ class Window(QMainWindow):
         self.welcome, self.banner, self.status = Welcome(self.files), Banner(), StatusBar(session)
         self.thumbnails, self.pages = Thumbnails(session), PageView(session)
         self.inspector, self.review = Inspector(session, self.depictions), ReviewPanel(session, self.depictions)
+        self.asker = Asker(session)
+        self.description = DescriptionPanel(session, self.asker)
         self._arrange()
         self.menus = Menus(self)
         self._connect()
@@ -68,6 +72,7 @@ class Window(QMainWindow):
         before = preferences.engine
         if SettingsDialog(self, preferences, reader.device).run():
             self._restyle()
+            self.asker.follow_settings()
             if preferences.engine != before:
                 reader.restart()
 
@@ -111,6 +116,8 @@ class Window(QMainWindow):
         for name, splitter in self._splitters.items():
             preferences.set(f"layout/{name}", splitter.saveState())
         self.hide()
+        self.asker.shut_down()
+        self.description.shut_down()
         self.session.close(discard=True)
 
     def _arrange(self) -> None:
@@ -119,7 +126,7 @@ class Window(QMainWindow):
         self._splitters = {"middle": middle, "across": across}
         for name, parts, sizes in (
             ("middle", (self.pages, self.inspector), [380, 280]),
-            ("across", (panel(row(self.thumbnails, middle, spacing=0)), self.review), [900, 466]),
+            ("across", (panel(row(self.thumbnails, middle, self.description, spacing=0)), self.review), [900, 466]),
         ):
             splitter = self._splitters[name]
             for part in parts:
@@ -135,6 +142,9 @@ class Window(QMainWindow):
         whole.setStretch(1, 1)
         self.setCentralWidget(panel(whole))
         self.setStatusBar(self.status)
+        self.status.insertPermanentWidget(1, self.asker)
+        self.asker.hide()
+        self.description.hide()
         self.setWindowIcon(QIcon(str(LOGO)))
         self.setAcceptDrops(True)
         self.thumbnails.setVisible(preferences.flag("thumbnails", True))

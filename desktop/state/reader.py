@@ -23,6 +23,7 @@ class Reader(QObject):
     """Pages are read one at a time, from the one in view on. What the user asks for goes ahead of them."""
 
     progressed = Signal()
+    found = Signal(object, object)  # a page, and the figures that were just read on it
 
     def __init__(self, desk: Desk, library: Library, make_host: Callable[[], Host[ReadingService]]) -> None:
         super().__init__()
@@ -84,6 +85,7 @@ class Reader(QObject):
             if page.paper in workspace.papers:
                 workspace.edit("Read Region", {page: readings.with_region_read(workspace.figures(page), box, found)})
                 self._select_within(page, box)
+                self.found.emit(page, (found,))
             if not found.items:
                 self._desk.said.emit("Nothing was found there. To place a box yourself, press M or T and drag.")
 
@@ -177,6 +179,7 @@ class Reader(QObject):
     def _page_read(self, page: PageRef, found: Figures) -> None:
         self.reading = None
         self._desk.workspace.amend(page, lambda figures: readings.with_page_read(figures, found), completes_page=True)
+        self.found.emit(page, found)
         self._read_next_page()
 
     def _page_failed(self, page: PageRef, host: Host[ReadingService], error: RxnlensError) -> None:

@@ -22,7 +22,7 @@ class Session:
     def __init__(
         self, preferences: Preferences, make_engine: EngineMaker = real_engine, host: Callable[..., Host] = ProcessHost
     ) -> None:
-        self.preferences = preferences
+        self.preferences, self.host = preferences, host
         self.desk = Desk()
         self.store = Store(self.desk)
         pages = host(PageService)

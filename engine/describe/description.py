@@ -9,7 +9,7 @@ from rdkit.Chem import Descriptors, rdMolDescriptors
 
 from rxnlens.engine.chemistry.build import molecule_of
 from rxnlens.engine.chemistry.molfile import generic_atoms
-from rxnlens.engine.describe.groups import Group, find_groups
+from rxnlens.engine.describe.groups import Group, find_groups, tallied
 from rxnlens.engine.describe.names import MOST_ATOMS, is_nameable, iupac_names, opsin_command
 from rxnlens.engine.describe.sentences import sentences
 from rxnlens.engine.document import Structure
@@ -45,9 +45,7 @@ class Change:
     @property
     def text(self) -> str:
         said = [
-            f"{verb}: {', '.join(name + f' (×{count})' * (count > 1) for name, count in groups.items())}."
-            for verb, groups in (("Lost", self.lost), ("Gained", self.gained))
-            if groups
+            f"{verb}: {tallied(groups)}." for verb, groups in (("Lost", self.lost), ("Gained", self.gained)) if groups
         ]
         return " ".join(said) or "No listed group is lost or gained."
 

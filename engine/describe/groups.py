@@ -44,6 +44,14 @@ class Group:
     family: Family
     places: tuple[tuple[int, ...], ...]  # the atoms of each occurrence
 
+    @property
+    def title(self) -> str:
+        return tallied({self.name: len(self.places)})
+
+
+def tallied(counts: dict[str, int]) -> str:
+    return ", ".join(name + f" (×{count})" * (count > 1) for name, count in counts.items())
+
 
 @cache
 def patterns() -> tuple[Pattern, ...]:

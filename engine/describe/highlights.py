@@ -24,11 +24,9 @@ def colours_of(groups: Sequence[Group]) -> dict[str, Colour]:
     }
 
 
-def highlighted(
-    mol: Chem.Mol, groups: Sequence[Group], colours: dict[str, Colour], size: tuple[int, int], *, svg: bool
-) -> bytes:
-    """SVG or PNG, on white. Where groups overlap, the first one's colour shows."""
-    drawer = (rdMolDraw2D.MolDraw2DSVG if svg else rdMolDraw2D.MolDraw2DCairo)(*size)
+def highlighted(mol: Chem.Mol, groups: Sequence[Group], colours: dict[str, Colour], size: tuple[int, int]) -> bytes:
+    """SVG, on white. Where groups overlap, the first one's colour shows."""
+    drawer = rdMolDraw2D.MolDraw2DSVG(*size)
     _draw(drawer, mol, groups, colours)
     return _finished(drawer)
 

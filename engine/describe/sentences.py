@@ -49,7 +49,7 @@ def _rings(mol: Chem.Mol, groups: Sequence[Group]) -> str:
     rings = [list(ring) for ring in Chem.GetSSSR(Chem.Mol(mol))]
     if not rings:
         return "It has no ring."
-    named = [f"{group.name}{_times(group)}" for group in groups if group.family is Family.RING]
+    named = [group.title for group in groups if group.family is Family.RING]
     named += [f"a {size}-membered macrocycle" for size in sorted(set(map(len, rings))) if size >= _MACROCYCLE]
     covered = [set(place) for group in groups if group.family is Family.RING for place in group.places]
     are_all = all(len(ring) >= _MACROCYCLE or any(place.issuperset(ring) for place in covered) for ring in rings)
@@ -59,14 +59,10 @@ def _rings(mol: Chem.Mol, groups: Sequence[Group]) -> str:
 
 def _groups(groups: Sequence[Group]) -> str:
     functions = [counted(len(g.places), f"{g.name} group") for g in groups if g.family is Family.FUNCTION]
-    motifs = [f"{group.name}{_times(group)}" for group in groups if group.family is Family.MOTIF]
+    motifs = [group.title for group in groups if group.family is Family.MOTIF]
     said = [f"It carries {listed(functions)}."] if functions else []
     said += [f"It contains the {listed(motifs)} motif{'s' * (len(motifs) > 1)}."] if motifs else []
     return " ".join(said)
-
-
-def _times(group: Group) -> str:
-    return f" (×{len(group.places)})" * (len(group.places) > 1)
 
 
 def _stereo(mol: Chem.Mol) -> str:

@@ -1,7 +1,6 @@
 """Mol-VL's four captions, straight from the picture of a molecule. Nothing checks them."""
 
 import json
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,8 +8,10 @@ from pathlib import Path
 from PIL import Image
 
 from rxnlens.engine.errors import InputError
-from rxnlens.engine.pages.source import open_source
+from rxnlens.engine.geometry import Box
+from rxnlens.engine.pages.source import Source, open_source
 from rxnlens.engine.vlm.asking import AnswerError, Backend, Question, open_backend
+from rxnlens.engine.vlm.marks import fitting_scale
 from rxnlens.engine.vlm.options import Options
 from rxnlens.engine.vlm.prompts import CAPTION_PROMPTS, read_prompt
 
@@ -43,9 +44,11 @@ def picture_in(path: Path) -> Image.Image:
     with open_source(path) as source:
         if source.page_count > 1:
             raise InputError(str(path), f"has {source.page_count} pages, not one molecule")
-        return source.render(
-            1, min(4 if source.in_points else 1, math.sqrt(_MOST_PIXELS / math.prod(source.page_size(1))))
-        )
+        return picture_of(source, 1, Box(0, 0, *source.page_size(1)))
+
+
+def picture_of(source: Source, page: int, box: Box) -> Image.Image:
+    return source.render(page, fitting_scale(source, box, _MOST_PIXELS), box)
 
 
 def group_list(names: Sequence[str]) -> str:

@@ -20,9 +20,13 @@ class View:
     molecules: dict[int, Box]  # by item id, in the picture's pixels; the first has the number 1
 
 
+def fitting_scale(source: Source, box: Box, most_pixels: int) -> float:
+    return min(_PDF_SCALE if source.in_points else 1, math.sqrt(most_pixels / max(box.area, 1)))
+
+
 def view_of(source: Source, figure: Figure, most_pixels: int = MOST_PIXELS) -> View:
     box = Box.around([figure.box, *(item.box for item in figure.items)])
-    scale = min(_PDF_SCALE if source.in_points else 1, math.sqrt(most_pixels / max(box.area, 1)))
+    scale = fitting_scale(source, box, most_pixels)
     picture = source.render(figure.page, scale, box).rotate(-90 * figure.turns, expand=True)
     upright = Frame(Box(0, 0, 0, 0), 1 / scale, -figure.turns % 4)
     x, y, *_ = upright.placed(box)

@@ -19,7 +19,8 @@ PATIENCE = 3  # batches in a row without any answer, after which a library is no
 @dataclass(frozen=True)
 class Parsed:
     figure: Figure
-    failure: str = ""  # if there is one, `figure` is the one that was given
+    failure: str = ""
+    is_answer: bool = False  # if not, `figure` is the one that was given
 
 
 class VlmParser:
@@ -40,10 +41,6 @@ class VlmParser:
     def wants(self, figure: Figure) -> bool:
         return len(figure.items) > 1 and (not self._combined or is_unsure(figure))
 
-    def try_again(self) -> None:
-        """After it has given up."""
-        self._silences.clear()
-
     def _ask(self, views: list[View]) -> Sequence[Reply]:
         if len(self._silences) >= PATIENCE:
             return [AnswerError(f"not asked, after {PATIENCE} failures in a row: {self._silences[-1]}")] * len(views)
@@ -63,4 +60,4 @@ class VlmParser:
         except AnswerError as error:
             place = f"{figure.name} on page {figure.page}" if figure.name else f"page {figure.page}"
             return Parsed(figure, f"{place}: {error}; the layout parser's result stands")
-        return Parsed(weighed(figure, by_model, combined=self._combined))
+        return Parsed(weighed(figure, by_model, combined=self._combined), is_answer=True)

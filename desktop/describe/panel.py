@@ -1,0 +1,141 @@
+"""The panel that describes the selected molecule, or says what the selected reaction does to the groups."""
+
+import html
+from functools import partial
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QTextEdit, QWidget
+
+from rxnlens.desktop.describe.asker import Asker
+from rxnlens.desktop.describe.services import PICTURE_SIZE, DescribingService, Rows, Sheet
+from rxnlens.desktop.look.widgets import Label, button, column
+from rxnlens.desktop.state.session import Session
+from rxnlens.desktop.work.lane import Lane
+from rxnlens.engine.document import SURE, Kind, Role, Structure
+from rxnlens.engine.errors import RxnlensError
+
+Subject = tuple[tuple[Structure, ...], ...]  # a molecule, or the reactants and the products; empty for nothing
+_MOST_LISTED = 7  # groups in view at once
+
+
+class _Picture(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.svg = b""
+        self.setFixedSize(*PICTURE_SIZE)
+
+    def show_svg(self, svg: bytes) -> None:
+        self.svg = svg
+        self.setVisible(bool(svg))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            QSvgRenderer(self.svg).render(painter, QRectF(self.rect()))
+
+
+class DescriptionPanel(QWidget):
+    def __init__(self, session: Session, asker: Asker) -> None:
+        super().__init__()
+        self._desk, self._asker, self._lane = session.desk, asker, Lane()
+        self._host = session.host(DescribingService)
+        self._subject: Subject = ()
+        self._sheet = Sheet([], b"", [])
+        self.is_working = False
+        self.note, self.picture, self.groups = Label(wrap=True), _Picture(), QListWidget()
+        self.text = QTextEdit(readOnly=True, focusPolicy=Qt.FocusPolicy.ClickFocus)
+        self.generate = button("Ask the Model for Captions", self._ask_model)
+        self.groups.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the keys stay with the review
+        self.groups.setMouseTracking(True)
+        self.groups.entered.connect(lambda index: self.picture.show_svg(self._sheet.swatches[index.row()].svg))
+        self.groups.leaveEvent = lambda _: self.picture.show_svg(self._sheet.svg)  # type: ignore[method-assign]
+        for framed in (self.groups, self.text):
+            framed.setFrameShape(QFrame.Shape.NoFrame)
+        self.setLayout(column(self.note, self.picture, self.groups, self.text, self.generate, margin=10, spacing=8))
+        self.setFixedWidth(PICTURE_SIZE[0] + 20)
+        self._desk.selected.connect(self._follow)
+        self._desk.changed.connect(self._follow)
+
+    def toggle(self, shown: bool) -> None:
+        self.setVisible(shown)
+        self._show(self._sheet)
+        self._follow()
+
+    def shut_down(self) -> None:
+        self._lane.close()
+        self._host.close()
+
+    def _follow(self, _: object = None) -> None:
+        if self.isHidden():
+            return
+        subject, item = self._selected(), self._desk.item
+        self.generate.setVisible(bool(item and item.kind is Kind.MOLECULE))
+        structures = [structure for side in subject for structure in side]
+        if not subject:
+            self.note.say("Select a molecule or a reaction.", "faint")
+        elif not all(subject) or not all(structure.smiles for structure in structures):
+            self.note.say("A structure is missing, so there is nothing to describe.", "faint")
+            subject = ()
+        elif any(structure.confidence < SURE or structure.problems for structure in structures):
+            self.note.say("This rests on an unsure reading. Check the structure.", "warning")
+        else:
+            self.note.say("")
+        self.note.setVisible(bool(self.note.text()))
+        if subject != self._subject:
+            self._subject = subject
+            self._show(Sheet([], b"", []))  # the last molecule's name must not stand beside this one
+            self._describe()
+
+    def _selected(self) -> Subject:
+        item, entry, index = self._desk.item, self._desk.entry, self._desk.selection.variant
+        if item and (item.structure or item.kind is Kind.MOLECULE):
+            return ((item.structure or Structure(),),)
+        if entry and index is not None:
+            return entry.reaction.variants[index].reactants, entry.reaction.variants[index].products
+        sides = [entry.figure.members(entry.reaction, role) for role in (Role.REACTANT, Role.PRODUCT) if entry]
+        return tuple(tuple(item.structure or Structure() for item in side) for side in sides)
+
+    def _describe(self) -> None:
+        """One at a time, and then only the latest: a held arrow key must not build up a queue."""
+        if self.is_working or not (subject := self._subject):
+            return
+
+        def ended(outcome: Sheet | RxnlensError) -> None:
+            self.is_working = False
+            if subject != self._subject:
+                self._describe()
+            else:
+                self._show(outcome if isinstance(outcome, Sheet) else Sheet([("Failed", str(outcome))], b"", []))
+
+        self.is_working = True
+        if len(subject) == 1:
+            self._lane.submit(partial(self._host.call, DescribingService.molecule, subject[0][0]), ended, ended)
+        else:
+            self._lane.submit(partial(self._host.call, DescribingService.reaction, *subject), ended, ended)
+
+    def _show(self, sheet: Sheet, generated: Rows | None = None) -> None:
+        self._sheet = sheet
+        self.picture.show_svg(sheet.svg)
+        self.groups.clear()
+        for swatch in sheet.swatches:
+            patch = QPixmap(12, 12)
+            patch.fill(QColor.fromRgbF(*swatch.colour))
+            self.groups.addItem(QListWidgetItem(QIcon(patch), swatch.name))
+        self.groups.setVisible(bool(sheet.swatches))
+        self.groups.setFixedHeight(max(self.groups.sizeHintForRow(0), 0) * min(len(sheet.swatches), _MOST_LISTED) + 4)
+        rows = [*sheet.rows, *(generated or ())]
+        self.text.setHtml("".join(f"<p><b>{html.escape(title)}</b><br>{html.escape(text)}</p>" for title, text in rows))
+        if generated:
+            self.text.verticalScrollBar().setValue(self.text.verticalScrollBar().maximum())
+
+    def _ask_model(self) -> None:
+        selection, item = self._desk.selection, self._desk.item
+
+        def done(rows: Rows) -> None:
+            if self._desk.selection == selection:
+                self._show(self._sheet, rows)
+
+        if selection.figure and item:
+            self._asker.ask_for_captions(selection.figure.page_ref, item, done)
