@@ -205,6 +205,8 @@ def _finished(figure: Figure, reaction: Reaction, variants: list[Variant]) -> tu
         conditions = [parse_conditions(text) for text in (conditions_text(figure, reaction), variant.conditions)]
         inputs = [each.smiles for each in variant.reactants + variant.agents] if variant.reactants else []
         found = [unexplained_carbon(product.smiles, inputs, conditions) for product in variant.products]
+        if {each.smiles for each in variant.products} & {each.smiles for each in variant.reactants} - {""}:
+            found.append("A product is the same as a reactant.")
         problems = variant.problems + tuple(Problem(message) for message in found if message)
         done.append(replace(variant, problems=problems, box=variant.box and back.placed(variant.box)))
     return tuple(done)

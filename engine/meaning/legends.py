@@ -133,6 +133,8 @@ class _Reader:
         if rest and not leading_label(rest)[0] and is_value(text):
             value, rest = text, ""
         self.draft.lists[names] = [value] if value else []
+        if span := re.fullmatch(r"(\d)-(\d)", value):
+            self.draft.lists[names] = [str(count) for count in range(int(span[1]), int(span[2]) + 1)]
         if rest:
             self._clause(rest)
 

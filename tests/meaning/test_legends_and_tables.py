@@ -12,7 +12,7 @@ NITRILE = (["{R}C=O"], ["{R}C#N"])
 
 
 def products(generic, legend):
-    variants = Sketch().reaction([generic], [generic], notes=["", legend]).variants()
+    variants = Sketch().reaction(["{Q}Cl"], [generic], notes=["", legend]).variants()
     assert not any(variant.problems for variant in variants)
     return [(variant.label, canonical(variant.products[0].smiles)) for variant in variants]
 
@@ -34,7 +34,7 @@ def products(generic, legend):
         ("{R1}C(O){R2}", "R1 = Me\n4a, R2 = H\n4b, R2 = Et", [("4a", "CCO"), ("4b", "CCC(C)O")]),
         ("C1CC{X}C1", "X = O, S, NTs", [("", "C1CCOC1"), ("", "C1CCSC1"), ("", "Cc1ccc(cc1)S(=O)(=O)N1CCCC1")]),
         ("C1=CC={X}C=C1", "X = N, CH", [("", "c1ccncc1"), ("", "c1ccccc1")]),
-        ("O=C1CC{(CH2)n}C1", "n = 0, 1, 2", [("", "O=C1CCC1"), ("", "O=C1CCCC1"), ("", "O=C1CCCCC1")]),
+        ("O=C1CC{(CH2)n}C1", "n = 0-2", [("", "O=C1CCC1"), ("", "O=C1CCCC1"), ("", "O=C1CCCCC1")]),
         (
             "Oc1ccc({~R})cc1",
             "R = 2-Cl, 3,4-(OMe)2, H",
@@ -104,7 +104,7 @@ def test_group_defined_in_the_caption():
     ],
 )
 def test_what_a_legend_leaves_open_is_marked(generic, legend, words):
-    variant = Sketch().reaction([generic], [generic], notes=["", legend]).variants()[0]
+    variant = Sketch().reaction(["{Q}Cl"], [generic], notes=["", legend]).variants()[0]
     assert any(words in problem.message for problem in variant.problems)
 
 
@@ -146,6 +146,12 @@ def test_table_with_drawn_substrates_and_products():
         expected("CCO.CC(=O)Cl>>CCOC(C)=O"),
         expected("Sc1ccccc1.CC(=O)Cl>>CC(=O)Sc1ccccc1"),
     ]
+
+
+def test_row_whose_product_was_read_as_its_substrate_is_marked():
+    rows = ["Entry|Substrate|Product|Yield", "1|!CCO|!CCO|90%", "2|!CO|!C=O|45%"]
+    variants = Sketch().reaction(["{R}CO"], ["{R}C=O"]).table(*rows, pitch=100).variants()
+    assert [bool(variant.problems) for variant in variants] == [True, False]
 
 
 def test_fixing_a_cell_updates_its_variant():
