@@ -20,7 +20,7 @@ class Blots:
 
     def is_one_line(self) -> bool:
         whole = _around(self.boxes)
-        return 1 < len(self.boxes) < 60 and (self.heights > 0.45 * whole.height).sum() >= min(2, len(self.boxes) / 3)
+        return 1 < len(self.boxes) < 60 and (self.heights > 0.4 * whole.height).sum() >= 2
 
     def _shares(self, box: Box) -> tuple[np.ndarray, np.ndarray]:
         """How much of each mark's width, and of its height, lies within the box's."""
@@ -36,6 +36,9 @@ class Blots:
         """The marks whose boxes come within `margin` of any of the points."""
         away = points[:, None] - self.centres
         return ((abs(away.real) < self.widths / 2 + margin) & (abs(away.imag) < self.heights / 2 + margin)).any(0)
+
+    def near(self, points: np.ndarray, reach: float) -> np.ndarray:
+        return (abs(points[:, None] - self.centres) < reach).any(0)
 
     def fitted(self, rough: Box) -> Box:
         """The box around the letters, which may stick out of `rough` a little or stop short of its ends."""
@@ -56,7 +59,7 @@ class Blots:
         size = np.maximum(self.widths, self.heights)
         is_dash = (self.heights < 0.25 * height) & (self.widths > 0.6 * height)
         in_line = (
-            free & (self._shares(box)[1] > 0.3) & (self.heights < 1.5 * height) & (size > 0.12 * height) & ~is_dash
+            free & (self._shares(box)[1] > 0.18) & (self.heights < 1.5 * height) & (size > 0.12 * height) & ~is_dash
         )
         while True:
             beside = in_line & (self.boxes[:, 0] < box.x1 + gap * height) & (self.boxes[:, 2] > box.x0 - gap * height)

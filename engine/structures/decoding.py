@@ -12,6 +12,7 @@ from rxnlens.engine.drawing import Atom, Bond, BondKind, Drawing
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.structures.look import Look
 from rxnlens.engine.structures.spelling import COUNTED, Lettering, spell
+from rxnlens.engine.structures.strays import ION
 from rxnlens.engine.structures.valence import ORDERS, choose_bonds, order_chances
 from rxnlens.engine.structures.vocabulary import BOND_CLASSES, BRACKETED, CHARGES, RADICAL
 
@@ -84,6 +85,16 @@ def _with_stacked_counts(drawing: Drawing) -> Drawing:
     return Drawing(tuple(atoms), drawing.bonds).only([index for index in range(len(atoms)) if index not in gone])
 
 
+def _return_signs(atoms: list[Atom], loose: list[int], bond: float) -> None:
+    """A counter-ion's sign may lie as near to a carbon as to the ion, whose it surely is."""
+    for index, atom in enumerate(atoms):
+        for other in loose if atom.charge and not atom.label else ():
+            ion = atoms[other]
+            is_near = ion.box and ion.box.grown(1.1 * bond).contains((atom.x, atom.y))
+            if is_near and ion.charge in (0, atom.charge) and ION.fullmatch(ion.label):
+                atoms[index], atoms[other] = replace(atom, charge=0), replace(ion, charge=atom.charge)
+
+
 def decode(look: Look, lettering: Lettering) -> Drawing:
     """Everything that was seen, stray words and fragments too."""
     links = _links(look)
@@ -100,12 +111,16 @@ def decode(look: Look, lettering: Lettering) -> Drawing:
         if any(box.contains((atoms[index].x, atoms[index].y)) for box in bonded_boxes):
             atoms[index] = Atom(atoms[index].x, atoms[index].y)  # only a letter of its neighbour's label
     # The second lines of double bonds and the signs of charges are no words either.
-    signed = look.atoms[look.charges.argmax(1) > 0]
-    near = np.concatenate((ends.mean(1), signed))
-    reach = np.repeat((0.36, 0.75), (len(ends), len(signed))) * look.bond
-    taken = on_bonds | (abs(lettering.blots.centres[:, None] - near) < reach).any(1)
-    words = _loose_words(atoms, taken, lettering, look.bond)
-    return _with_stacked_counts(Drawing((*atoms, *words), tuple(_counted(bond, look, words) for bond in links.bonds)))
+    blots = lettering.blots
+    is_sign = blots.near(look.atoms[look.charges.argmax(1) > 0], 0.75 * look.bond) & (
+        blots.widths > 0.8 * blots.heights
+    )
+    words = _loose_words(atoms, on_bonds | is_sign | blots.near(ends.mean(1), 0.36 * look.bond), lettering, look.bond)
+    atoms += words
+    _return_signs(
+        atoms, [index for index in range(len(atoms)) if not links.valences[index : index + 1].any()], look.bond
+    )
+    return _with_stacked_counts(Drawing(tuple(atoms), tuple(_counted(bond, look, words) for bond in links.bonds)))
 
 
 def as_formula(lettering: Lettering, box: Box) -> Drawing:

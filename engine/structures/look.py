@@ -18,6 +18,8 @@ BORDER = 16
 FAINT, PRESENT = 0.04, 0.45  # an atom's chance from which it casts doubt, and from which it is kept
 SAME_ATOM = 5.5  # pixels
 FARTHEST = 9 * BOND
+# Training shows charged carbons far more often than papers do, so that they are learned at all.
+CORNER_CHARGE_ODDS = (1, 0.15, 0.08, 0.03)
 MOST_ATOMS = 600
 
 
@@ -105,6 +107,8 @@ class GlobalReader:
         if self._local and unsure.any():
             again = self._local(masked_patches(small, atoms[unsure]), atom_features[unsure])[0]
             classes[unsure], charges[unsure] = (softmax(part, 1) for part in np.split(again, [len(ATOM_CLASSES)], 1))
+        charges[classes.argmax(1) == 0] *= CORNER_CHARGE_ODDS
+        charges /= charges.sum(1, keepdims=True)
         centres = (np.stack((places.real, places.imag), 1) - BORDER) * stretch
         boxes = np.tile(centres[kept], 2) + np.maximum(reach, 0.04) * (-1, -1, 1, 1) * bond
         places = centres @ (1, 1j)

@@ -92,8 +92,8 @@ class StructureReader:
 
         bond = bond or bond_length(self._scale, ink)
         readings = at(bond)
-        corners = sum(not atom.label for reading in readings for atom in reading.drawing.atoms)
-        if corners < 2 and lettering.blots.is_one_line():
+        is_drawn = any(each.weight > 0.3 and not all(atom.label for atom in each.drawing.atoms) for each in readings)
+        if not is_drawn and lettering.blots.is_one_line():
             formula = structure_from_drawing(as_formula(lettering, Box(0, 0, width, height)).mapped(1, (left, top)))
             if formula.confidence > 0.5:
                 return [Reading(formula, formula.confidence, Coverage(0.0, 1.0))]

@@ -1,6 +1,7 @@
 """Telling the molecule from what else lies in its picture: compound labels, conditions, a neighbour's edge."""
 
 import re
+from dataclasses import replace
 
 from scipy.cluster.hierarchy import DisjointSet
 
@@ -29,26 +30,30 @@ def _fragments(drawing: Drawing) -> list[list[int]]:
     return sorted(map(sorted, parts.subsets()), key=len, reverse=True)
 
 
-def _with_counter_ions(drawing: Drawing, kept: list[int], words: list[int]) -> list[int]:
+def _with_counter_ions(drawing: Drawing, kept: list[int], words: list[int]) -> Drawing:
     """A word beside a molecule is a part of it if it names an adduct, or an ion that balances its charge."""
     atoms = drawing.atoms
     adducts = [index for index in words if ADDUCT.fullmatch(atoms[index].label) and is_known(atoms[index].label, 0)]
-    ions = [
-        index for index in words if index not in adducts and (atoms[index].charge or ION.fullmatch(atoms[index].label))
-    ]
-    kept = kept + adducts
-    ions.sort(key=lambda index: (not atoms[index].charge, -atoms[index].confidence))
-    for index in ions:
-        with_it = structure_from_drawing(drawing.only([*kept, index]))
-        without = structure_from_drawing(drawing.only(kept))
-        is_named = with_it.smiles.count("*") <= without.smiles.count("*") + atoms[index].label.startswith("X")
-        if with_it.smiles and is_named and _imbalance(with_it.smiles) < _imbalance(without.smiles):
-            kept.append(index)
-    return kept
+    salt = drawing.only(sorted(kept + adducts))
+    others = [atoms[index] for index in words if index not in adducts]
+    # Of several that would do, a lone letter is the likeliest to be something else.
+    others.sort(key=lambda atom: (not atom.charge, len(atom.label) == 1, -atom.confidence))
+    smiles = structure_from_drawing(salt).smiles if others else ""
+    for ion in others:
+        if not (net := _net_charge(smiles)):
+            break
+        needed = 0 if "+" in ion.label or "-" in ion.label else -1 if net > 0 else 1
+        is_ion = ion.charge or ION.fullmatch(ion.label) or (len(ion.label) > 2 and not is_known(ion.label, 0))
+        if is_ion and is_known(ion.label, 0, ion.charge or needed):
+            larger = Drawing((*salt.atoms, replace(ion, charge=ion.charge or needed)), salt.bonds)
+            with_it = structure_from_drawing(larger).smiles
+            if with_it and abs(_net_charge(with_it)) < abs(net):
+                salt, smiles = larger, with_it
+    return salt
 
 
-def _imbalance(smiles: str) -> int:
-    return abs(sum(int(sign + (size or "1")) for sign, size in re.findall(r"([+-])(\d?)\]", smiles)))
+def _net_charge(smiles: str) -> int:
+    return sum(int(sign + (size or "1")) for sign, size in re.findall(r"([+-])(\d?)\]", smiles))
 
 
 def _is_clear_of_edge(box: Box, picture: Box, bond: float) -> bool:
@@ -83,4 +88,4 @@ def without_strays(drawing: Drawing, picture: Box, bond: float) -> tuple[Drawing
             kept, certainty = kept + fragment, certainty * 0.6
         else:
             certainty *= 0.95 if outside else 0.6
-    return drawing.only(sorted(_with_counter_ions(drawing, kept, words))), certainty
+    return _with_counter_ions(drawing, kept, words), certainty
