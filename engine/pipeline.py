@@ -105,7 +105,8 @@ class Engine:
     def _read(self, page: int, region: Region, sight: Sight, frame: Frame, parts: Parts) -> Figure:
         found, pluses = self._reader.read(sight, parts)
         items = numbered(found)
-        name, caption = (region.name, region.caption) if region.name else printed_caption(items)
+        name, caption = printed_caption(items)
+        name, caption = region.name or name, f"{region.caption} {caption}".strip()
         upright = Figure(page, region.box, items, (), tuple(parts.arrows), tuple(pluses), name, caption, frame.turns)
         figure = frame.figure(upright)
         return self.parse(replace(figure, items=tuple(with_stated_text(item, region.text) for item in figure.items)))

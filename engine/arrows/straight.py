@@ -21,13 +21,13 @@ def take_straight_arrows(sight: Sight, pieces: list[Piece]) -> tuple[list[Arrow]
     for piece in pieces:
         blots[piece.blot].append(piece)
     arrows, taken = [], []
-    for blot in blots.values():
+    for whole in blots.values():
+        blot = _untouched(whole, bond)
         if max(max(piece.box.width, piece.box.height) for piece in blot) < 0.5 * bond:
             continue
-        chance = sum(chance_of(blot, mark) for mark in Mark if mark >= Mark.ARROW)
-        points = np.concatenate([piece.points for piece in blot]) + 0.5
+        chance = chance_of(blot, Mark.ARROW, Mark.EQUILIBRIUM, Mark.RETROSYNTHESIS, Mark.CROSS)
         # A wedge, a dative bond and a plot's axis have heads too, so the network must not be sure of those.
-        if chance > 0.03 and (arrow := _fitted(points, bond)):
+        if chance > 0.03 and (arrow := _fitted(blot, bond)):
             is_long = np.hypot(*np.subtract(*arrow.path)) > 1.3 * bond
             if sight.is_in_a_molecule(arrow.path):
                 for piece in blot:
@@ -40,7 +40,16 @@ def take_straight_arrows(sight: Sight, pieces: list[Piece]) -> tuple[list[Arrow]
     return _paired(arrows, bond), taken
 
 
-def _fitted(points: np.ndarray, bond: float) -> Arrow | None:
+def _untouched(blot: list[Piece], bond: float) -> list[Piece]:
+    """Without the letters or the molecule that an arrow touches."""
+    shafts = [piece for piece in blot if piece.family is Mark.ARROW]
+    if len(blot) > 1 and shafts and not _fitted(blot, bond):
+        return shafts
+    return blot
+
+
+def _fitted(blot: list[Piece], bond: float) -> Arrow | None:
+    points = np.concatenate([piece.points for piece in blot]) + 0.5
     centre = points.mean(axis=0)
     axis = np.linalg.eigh(np.cov(points.T))[1][:, 1]
     along, across = (points - centre) @ axis, (points - centre) @ normal(axis)

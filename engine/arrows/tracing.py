@@ -25,6 +25,7 @@ def find_arrows(sight: Sight, pieces: list[Piece]) -> list[Arrow]:
     inked, explained = (_cells_of(sight, some) for some in ([p for p in pieces if p.family is Mark.ARROW], taken))
     shafts = inked | (sight.areas[Area.SHAFT] > 0.4) | (sight.areas[Area.HEAD] > 0.4)
     labels = cv2.connectedComponents(shafts.view(np.uint8))[1]
+    bulk = _bulk(sight, [piece for piece in pieces if piece.family is Mark.ARROW])
     traced: list[Arrow] = []
     for label, window in enumerate(ndimage.find_objects(labels), 1):
         own = labels[window] == label
@@ -32,7 +33,7 @@ def find_arrows(sight: Sight, pieces: list[Piece]) -> list[Arrow]:
         has_straight = explained[window][own].any()
         if max(own.shape) * sight.cell > 0.6 * sight.bond and rest > (sight.bond / sight.cell if has_straight else 3):
             # A straight arrow may be only the last stretch of a dashed or a branched one.
-            found = list(_Shape(sight, window, own, inked[window][own]).arrows())
+            found = list(_Shape(sight, window, own, inked[window][own], bulk[window][own]).arrows())
             straight = [each for each in straight if not any(_covers(arrow, each, sight.bond) for arrow in found)]
             traced += found
     return straight + [arrow for arrow in traced if not sight.is_in_a_molecule(arrow.path)]
@@ -43,6 +44,15 @@ def _cells_of(sight: Sight, pieces: list[Piece]) -> np.ndarray:
     for piece in pieces:
         cells[piece.cells] = True
     return cells
+
+
+def _bulk(sight: Sight, pieces: list[Piece]) -> np.ndarray:
+    """How much of the pieces' ink lies within a head's length of each cell."""
+    pixels = np.zeros(sight.flow.shape[:2], np.float32)
+    for piece in pieces:
+        np.add.at(pixels, piece.cells, 1)
+    side = 2 * max(round(0.3 * sight.bond / sight.cell), 1) + 1
+    return cv2.filter2D(pixels, -1, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (side, side)))
 
 
 def _covers(arrow: Arrow, part: Arrow, bond: float) -> bool:
@@ -60,8 +70,11 @@ class _Way:
 class _Shape:
     """One connected patch of shaft, as a graph of its cells."""
 
-    def __init__(self, sight: Sight, window: tuple[slice, slice], own: np.ndarray, inked: np.ndarray) -> None:
+    def __init__(
+        self, sight: Sight, window: tuple[slice, slice], own: np.ndarray, inked: np.ndarray, bulk: np.ndarray
+    ) -> None:
         self.sight, self.inked = sight, inked
+        self.bulk = bulk / max(np.median(bulk[inked]), 1)  # 1 along a plain shaft
         self.bond = sight.bond / sight.cell
         rows, columns = np.nonzero(own)
         self.points = np.stack((columns + window[1].start, rows + window[0].start), axis=1)
@@ -89,6 +102,8 @@ class _Shape:
             path = self._path(self._way(self._farthest([one]), one).cells)
             yield Arrow(min(path, path[::-1]), ArrowKind.EQUILIBRIUM)
             return
+        # The ink has the last word on a head that the network is unsure of.
+        heads = [head for head in self._peaks(Area.HEAD, 0.06) if self._is_head(head)]
         tails = [tail for tail in tails if all(self._apart(tail, head) > 0.5 * self.bond for head in heads)]
         if not heads:
             return
@@ -108,6 +123,11 @@ class _Shape:
             if all(self._apart(cell, peak) > 0.75 * self.bond for peak in peaks):
                 peaks.append(int(cell))
         return peaks
+
+    def _is_head(self, cell: int) -> bool:
+        chance = self.areas[Area.HEAD, cell]
+        bulk = self.bulk[np.hypot(*(self.points - self.points[cell]).T) < 0.4 * self.bond].max()
+        return bulk > (0 if chance > 0.75 else 1.2 if chance > 0.25 else 1.9)
 
     def _apart(self, one: int, other: int) -> float:
         return float(np.hypot(*(self.points[one] - self.points[other])))
@@ -129,7 +149,8 @@ class _Shape:
 
     def _runs_forward(self, way: _Way, heads: list[int]) -> bool:
         points = self.points[way.cells]
-        if len(points) < 5 or length(points) < 0.55 * self.bond:
+        is_doubtful = length(points) < 1.4 * self.bond and self.areas[Area.HEAD, way.head] < 0.5
+        if len(points) < 5 or length(points) < 0.55 * self.bond or is_doubtful:
             return False
         steps = points[4:] - points[:-4]
         steps = steps / np.hypot(*steps.T)[:, None]

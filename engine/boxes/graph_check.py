@@ -1,6 +1,7 @@
 """Letting a molecule's graph check its box: two graphs split it, and ink that no atom or bond explains leaves it."""
 
 from collections import defaultdict
+from itertools import compress
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -33,12 +34,13 @@ def split_by_graph(pieces: Group, drawing: Drawing, bond: float) -> list[Group]:
 def unexplained(pieces: Group, drawing: Drawing, bond: float) -> Group:
     """Small pieces that stand clear of the molecule, such as an identifier, `R =` or a plus sign."""
     skeleton, atoms = KDTree(_skeleton(drawing)), KDTree([(atom.x, atom.y) for atom in drawing.atoms])
+    off_centre = skeleton.query([piece.box.centre for piece in pieces])[0] > 0.3 * bond
     far = [
         piece
-        for piece in pieces
+        for piece in compress(pieces, off_centre)
         if max(piece.box.width, piece.box.height) < 1.2 * bond
         and skeleton.query(piece.points[::2])[0].min() > 0.3 * bond
-        and len(atoms.query_ball_point(piece.box.centre, 1.15 * bond)) < 5  # a ring's name or charge
+        and len(atoms.query_ball_point(piece.box.centre, 1.3 * bond)) < 5  # a ring's name or charge
     ]
     while far and len(far) < len(pieces):
         # Hydrogens under a label and signs beside it are in no atom's box, but they touch what is.

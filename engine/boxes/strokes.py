@@ -11,7 +11,7 @@ from rxnlens.engine.boxes.vocabulary import Mark
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.ink import STROKE, cut
 
-MOST_PIECES = 30_000  # a full page of small print has 8,000
+MOST_PIECES = 15_000  # a page of small print has 8,000; beyond this, specks and the dots of a photograph go first
 # Marks that differ only in detail vote together first.
 _FAMILIES = {
     Mark.OTHER: (Mark.OTHER,),
@@ -26,7 +26,7 @@ _MEMBERSHIP = np.array([[mark in members for members in _FAMILIES.values()] for 
 @dataclass(eq=False)
 class Piece:
     family: Mark
-    chances: np.ndarray  # of each Mark
+    chances: list[float]  # of each Mark
     x: np.ndarray  # of its pixels
     y: np.ndarray
     cells: tuple[np.ndarray, np.ndarray]  # the row and the column under each pixel
@@ -40,7 +40,7 @@ class Piece:
 
 def pieces_of(sight: Sight) -> list[Piece]:
     count, blots = cv2.connectedComponents((sight.ink > STROKE).view(np.uint8))
-    if not 1 < count <= MOST_PIECES:
+    if count == 1:
         return []
     y, x = np.divmod(np.flatnonzero(blots), blots.shape[1])
     blot = blots[y, x]
@@ -49,15 +49,16 @@ def pieces_of(sight: Sight) -> list[Piece]:
     family = _families(chances @ _MEMBERSHIP, blot, count, sight.bond)
     key = blot * len(_FAMILIES) + family
     order = np.argsort(key, kind="stable")
-    pieces = []
-    for own in np.split(order, np.flatnonzero(np.diff(key[order])) + 1):
-        if len(own) > (sight.bond / 28) ** 2:
-            xs, ys = x[own], y[own]
-            box = Box(int(xs.min()), int(ys[0]), int(xs.max()) + 1, int(ys[-1]) + 1)
-            name = list(_FAMILIES)[family[own[0]]]
-            pieces.append(
-                Piece(name, chances[own].mean(axis=0), xs, ys, (rows[own], columns[own]), box, int(blot[own[0]]))
-            )
+    starts = np.flatnonzero(np.diff(key[order], prepend=-1))
+    sizes = np.diff(starts, append=len(order))
+    means = np.add.reduceat(chances[order], starts) / sizes[:, None]
+    kept = np.sort(np.argsort(-sizes * (1.01 - means[:, Mark.OTHER]))[:MOST_PIECES])
+    pieces, names = [], list(_FAMILIES)
+    for n in kept[sizes[kept] > (sight.bond / 28) ** 2]:
+        own = order[starts[n] : starts[n] + sizes[n]]
+        xs, ys, cells = x[own], y[own], (rows[own], columns[own])
+        box = Box(int(xs.min()), int(ys[0]), int(xs.max()) + 1, int(ys[-1]) + 1)
+        pieces.append(Piece(names[family[own[0]]], means[n].tolist(), xs, ys, cells, box, int(blot[own[0]])))
     return pieces
 
 
@@ -78,8 +79,10 @@ def box_of(pieces: Sequence[Piece]) -> Box:
     return Box.around(piece.box for piece in pieces)
 
 
-def chance_of(pieces: Sequence[Piece], mark: Mark) -> float:
-    return float(np.average([piece.chances[mark] for piece in pieces], weights=[len(piece.x) for piece in pieces]))
+def chance_of(pieces: Sequence[Piece], *marks: Mark) -> float:
+    """That the pieces' ink is any of `marks`."""
+    votes = sum(len(piece.x) * piece.chances[mark] for piece in pieces for mark in marks)
+    return votes / sum(len(piece.x) for piece in pieces)
 
 
 def commonest(labels: np.ndarray, piece: Piece) -> int:

@@ -31,7 +31,7 @@ class Area(IntEnum):
     TAIL = 5
 
 
-# The channels of the dense maps. FLOW is the direction in which an arrow points or text runs, as x and y.
+# The channels of the dense maps. FLOW is the direction in which an arrow points or letters run, as x and y.
 # SCALE is the logarithm of a molecule's bond length over BOND.
 MARKS = slice(0, len(Mark))
 AREAS = slice(MARKS.stop, MARKS.stop + len(Area))

@@ -12,7 +12,9 @@ from rxnlens.engine.boxes.vocabulary import Mark
 def settle_words(pieces: list[Piece], bond: float) -> None:
     """Renames the letters that the network was in doubt about, as the rest of their word and the bonds around say."""
     candidates = [piece for piece in pieces if piece.family in (Mark.MOLECULE, Mark.TEXT, Mark.OTHER)]
-    letters = [piece for piece in candidates if piece.box.height < 0.95 * bond and piece.box.width < 1.6 * bond]
+    heights = [piece.box.height for piece in candidates if piece.family is Mark.TEXT]
+    tallest = max(0.95 * bond, 1.6 * np.quantile(heights or [0], 0.7))
+    letters = [piece for piece in candidates if piece.box.height < tallest and piece.box.width < 1.7 * tallest]
     if len(letters) < 2:
         return
     small = set(letters)
@@ -21,7 +23,7 @@ def settle_words(pieces: list[Piece], bond: float) -> None:
     for word in _words(letters, bond):
         if all(letter.family is Mark.OTHER for letter in word):
             continue
-        text = chance_of(word, Mark.TEXT) + chance_of(word, Mark.IDENTIFIER)
+        text = chance_of(word, Mark.TEXT, Mark.IDENTIFIER)
         label = chance_of(word, Mark.MOLECULE)
         if 0.05 < label < text and len(word) < 12:
             gap = skeleton.query(np.concatenate([letter.points[::4] for letter in word]))[0].min()

@@ -8,6 +8,7 @@ from rxnlens.engine.geometry import Box
 from rxnlens.engine.pages.prose import CAPTION, Paragraph
 
 _FOOTNOTE = re.compile(r"\W*[a*]\W|\W*a?\s*(Reagents|Reactions?|Conditions|Standard|General|Unless|All|Yields?)\b")
+_LETTERED = re.compile(r"\W*a? ?(Reagents|Reaction conditions|Conditions)\b.*:|\(?a\) .{5,}[;.] \(?b\) ")
 
 
 def stated_caption(box: Box, prose: Sequence[Paragraph]) -> tuple[str, str]:
@@ -30,8 +31,16 @@ def stated_caption(box: Box, prose: Sequence[Paragraph]) -> tuple[str, str]:
 
 
 def printed_caption(items: Sequence[Item]) -> tuple[str, str]:
-    """From the text that was read inside a scan or a picture."""
-    for item in items:
-        if match := CAPTION.match(item.text):
-            return match[1], " ".join(item.text[match.end() :].split())
-    return "", ""
+    """From the text that was read inside the figure: a caption's first line, and a list of lettered conditions."""
+    lines = sorted((item for item in items if item.text), key=lambda item: item.box.y0)
+    name, texts = "", []
+    for first in lines:
+        match = None if name else CAPTION.match(first.text)
+        if match or (_LETTERED.match(first.text) and first.text not in texts):
+            name = match[1] if match else name
+            texts.append(first.text[match.end() :] if match else first.text)
+            last = first
+            for line in lines if texts[-1] else ():
+                if -0.3 < (line.box.y0 - last.box.y1) / last.box.height < 0.7 and line.box.gaps(last.box)[0] < 0:
+                    texts.append((last := line).text)
+    return name, " ".join(" ".join(texts).split())

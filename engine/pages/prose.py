@@ -14,6 +14,7 @@ from rxnlens.engine.ink import blots
 from rxnlens.engine.pages.content import TextLine
 
 CAPTION = re.compile(r"\s*((?:Scheme|Figure|Fig\.?|Table|Chart)\s*S?\d+[a-z]?)\b\s*[.:|]?\s*", re.IGNORECASE)
+_CONDITIONS = re.compile(r"\W*a\W*(Reaction )?[Cc]onditions|Reagents and [Cc]onditions")
 
 
 @dataclass(frozen=True)
@@ -39,14 +40,14 @@ def stated_prose(lines: Sequence[TextLine], page: Box) -> list[Paragraph]:
         paragraph = Paragraph(tuple(line.box for line in block), text)
         words = len(re.findall(r"\b[A-Za-z][a-z]{2,}\b", text))
         is_wordy = words >= 8 and words > 0.25 * len(text.split()) and max(line.box.width for line in block) > 150
-        if is_wordy or CAPTION.match(text) or not inner.contains(paragraph.box.centre):
+        if is_wordy or CAPTION.match(text) or _CONDITIONS.match(text) or not inner.contains(paragraph.box.centre):
             found.append(paragraph)
     return found
 
 
 def printed_prose(ink: np.ndarray, scale: float) -> list[Paragraph]:
     """The paragraphs of a page that has no text layer: runs of long, dense lines, and the short lines they touch."""
-    smeared = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((1, round(7 * scale) | 1), np.uint8))
+    smeared = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((1, round(8 * scale) | 1), np.uint8))
     rows = [
         Box(x, y, x + width, y + height).mapped(1 / scale)
         for x, y, width, height, pixels in blots(smeared, 90).tolist()
@@ -54,7 +55,7 @@ def printed_prose(ink: np.ndarray, scale: float) -> list[Paragraph]:
     ]
     paragraphs: list[list[Box]] = []
     for row in sorted((row for row in rows if row.width > 150), key=lambda row: row.y0):
-        if above := next((lines for lines in paragraphs if _follows(row, lines[-1], overlap=100)), None):
+        if above := next((lines for lines in paragraphs if _follows(row, lines[-1], overlap=100, gap=16)), None):
             above.append(row)
         else:
             paragraphs.append([row])
@@ -65,7 +66,7 @@ def printed_prose(ink: np.ndarray, scale: float) -> list[Paragraph]:
     for lines in paragraphs:
         for _ in range(3):
             box = Box.around(lines)
-            lines += [row for row in short if row not in lines and _follows(row, box, overlap=0.9 * row.width)]
+            lines += [row for row in short if row not in lines and _follows(row, box, overlap=0.9 * row.width, gap=7)]
     # Commas and the tails of letters are too faint to count in a row.
     return [Paragraph(tuple(line.grown(2) for line in lines)) for lines in paragraphs]
 
@@ -78,6 +79,6 @@ def _is_body_text(paragraphs: list[list[Box]]) -> bool:
     return justified >= 5 or height > 200
 
 
-def _follows(row: Box, other: Box, overlap: float) -> bool:
+def _follows(row: Box, other: Box, overlap: float, gap: float) -> bool:
     across, down = row.gaps(other)
-    return -across > overlap and down < 6
+    return -across > overlap and down < gap

@@ -8,7 +8,7 @@ import numpy as np
 
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.ink import blots, cut
-from rxnlens.engine.pages.prose import Paragraph
+from rxnlens.engine.pages.prose import CAPTION, Paragraph
 
 # Lengths are in points.
 _DRAWN = 13  # a blot this long and half as wide is no letter
@@ -37,8 +37,11 @@ def find_regions(ink: np.ndarray, scale: float, prose: Sequence[Paragraph]) -> l
     if gutter:
         # Patents number their lines there.
         blobs = [blob for blob in blobs if abs(blob.box.centre[0] - gutter) > 6 or blob.box.width > 14]
-    has_captions = any(paragraph.text for paragraph in prose)
-    boxes = [each.box for each in _gathered(blobs, walls, gutter, has_captions) if each.is_drawn]
+    captions = [paragraph.box for paragraph in prose if CAPTION.match(paragraph.text)]
+    if has_layer := any(paragraph.text for paragraph in prose):
+        # A journal prints its badges in the margin.
+        blobs = [blob for blob in blobs if 0.05 < blob.box.centre[0] * scale / ink.shape[1] < 0.95]
+    boxes = [each.box for each in _gathered(blobs, walls, gutter, captions if has_layer else None) if each.is_drawn]
     boxes = [box for box in boxes if not any(box.share_in(other) > 0.9 and other.area > box.area for other in boxes)]
     boxes = [box for box in boxes if box.width > 25 and box.height > 15]
     return sorted(boxes, key=lambda box: (bool(gutter) and box.x0 > gutter - 5, box.y0))
@@ -73,21 +76,23 @@ def _blobs(ink: np.ndarray, scale: float, walls: np.ndarray) -> list[_Cluster]:
     joined = cv2.dilate(kept[labels], np.ones((2 * reach + 1,) * 2, np.uint8))
     found = sorted(blots(joined, 0).tolist(), key=lambda blot: -blot[4])[:_MOST_BLOBS]
     boxes = [Box(x, y, x + width, y + height).grown(-reach).mapped(1 / scale) for x, y, width, height, _ in found]
+    # The tails of letters may reach out of the lines that were taken away.
+    boxes = [box for box in boxes if box.height > 3 or not _crosses(box.grown(4), walls)]
     centres = np.array([box.centre for box in drawn]).reshape(-1, 2)
     return [_Cluster(box, bool(((centres > box[:2]) & (centres < box[2:])).all(axis=1).any())) for box in boxes]
 
 
-def _gathered(blobs: list[_Cluster], walls: np.ndarray, gutter: float, has_captions: bool) -> list[_Cluster]:
+def _gathered(blobs: list[_Cluster], walls: np.ndarray, gutter: float, captions: list[Box] | None) -> list[_Cluster]:
     """Joins the nearest blobs first, and never so that a box takes in a line of prose.
 
-    Without known captions to part them, two columns are joined only by ink that runs across the gutter.
+    Where the captions are not known, two columns are joined only by ink that runs across the gutter.
     """
     corners = np.array([blob.box for blob in blobs]).reshape(-1, 4)
     gaps = np.maximum(corners[:, None, :2], corners[:, :2]) - np.minimum(corners[:, None, 2:], corners[:, 2:])
     apart = np.hypot(*gaps.clip(0).transpose(2, 0, 1))
     side = (corners[:, 0] > gutter - 2).astype(int) - (corners[:, 2] < gutter + 2)
     is_across = side[:, None] * side < 0
-    apart += is_across * (_GUTTER if has_captions else np.float64(1e6))
+    apart += is_across * (np.float64(1e6) if captions is None else _GUTTER)
     pairs = np.argwhere(np.triu(apart < _DRAWING_REACH, 1))
     group, clusters = np.arange(len(blobs)), dict(enumerate(blobs))
     for pair in pairs[apart[*pairs.T].argsort(kind="stable")]:
@@ -95,11 +100,19 @@ def _gathered(blobs: list[_Cluster], walls: np.ndarray, gutter: float, has_capti
         if one == other:
             continue
         first, second = clusters[one], clusters[other]
+        if is_across[*pair] and all(_has_caption(each.box, captions or [], gutter) for each in (first, second)):
+            continue
         both = Box.around((first.box, second.box))
         if (apart[*pair] < _TEXT_REACH or (first.is_drawn and second.is_drawn)) and not _crosses(both, walls):
             group[group == other], clusters[one] = one, _Cluster(both, first.is_drawn or second.is_drawn)
             del clusters[other]
     return list(clusters.values())
+
+
+def _has_caption(box: Box, captions: list[Box], gutter: float) -> bool:
+    """In its own column."""
+    column = [each for each in captions if not each.x0 < gutter < each.x1 and (each.x0 < gutter) == (box.x0 < gutter)]
+    return any(box.gaps(caption)[1] < _TEXT_REACH for caption in column)
 
 
 def _crosses(box: Box, walls: np.ndarray) -> bool:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rxnlens.engine.arrows.paths import alongside, distances
+from rxnlens.engine.arrows.paths import alongside, distances, length
 from rxnlens.engine.document import Item, Kind
 from rxnlens.engine.reactions.scene import Scene
 from rxnlens.engine.reactions.steps import Step
@@ -57,7 +57,8 @@ def _next_in_stack(scene: Scene, steps: list[Step], free: list[Item], taken: set
     """The free item that is nearest to a condition, and that condition."""
     pairs = []
     for step in steps:
-        for condition in step.conditions:
+        # A heading that runs far past both ends of the arrow holds nothing up.
+        for condition in (each for each in step.conditions if each.box.width < length(step.paths[0]) + 7):
             for item in free:
                 across, down = item.box.gaps(condition.box)
                 has_molecule = Kind.MOLECULE in (item.kind, condition.kind)

@@ -32,7 +32,7 @@ class Ends:
         self.sums = {plus: self._summands(plus) for plus in scene.pluses if not self._is_on_an_arrow(plus)}
 
     def attach(self, step: Step) -> None:
-        for end in step.ends:
+        for end in sorted(step.ends, key=lambda end: end.is_side):
             self._attach(step, end, through_labels=True)
         if step.tails[0].items and step.tails[0].items == step.heads[0].items:
             # A small arrow between two lines of a legend.
@@ -40,7 +40,8 @@ class Ends:
                 self._attach(step, end, through_labels=False)
 
     def _attach(self, step: Step, end: End, *, through_labels: bool) -> None:
-        hits = {hit.item.id: hit for hit in self._hits(step, end)}
+        main = step.tails[0].items + step.heads[0].items if end.is_side else []
+        hits = {hit.item.id: hit for hit in self._hits(step, end) if hit.item not in main}
         if through_labels:
             for text, owner in self.scene.owners.items():
                 if text in hits and owner.id in hits and hits[owner.id].miss < 1.5:

@@ -19,6 +19,11 @@ def kinship(ones: Iterable[Item], others: Iterable[Item]) -> float | None:
     return max(shares, default=None)
 
 
+def size(items: Iterable[Item]) -> int:
+    """In the same short paths; 0 if unread."""
+    return sum(_paths(item).total() for item in items)
+
+
 def _paths(item: Item) -> Counter[int]:
     return _paths_of(item.structure.smiles) if item.structure else Counter()
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import combinations
 
 from rxnlens.engine.arrows.paths import normal
 from rxnlens.engine.document import Arrow, ArrowKind, Figure, Item, Kind, Reaction
@@ -10,7 +11,7 @@ from rxnlens.engine.geometry import Box
 from rxnlens.engine.ordering import in_rows
 from rxnlens.engine.reactions.conditions import attach_conditions
 from rxnlens.engine.reactions.ends import Ends
-from rxnlens.engine.reactions.kinship import RELATED, kinship
+from rxnlens.engine.reactions.kinship import RELATED, kinship, size
 from rxnlens.engine.reactions.scene import Scene, is_chemical
 from rxnlens.engine.reactions.steps import End, Step, join_touching, steps_of
 
@@ -32,7 +33,8 @@ def parse_layout(figure: Figure) -> tuple[Reaction, ...]:
     found = {
         (reaction.reactants, reaction.conditions, reaction.products): reaction
         for step in _in_reading_order(steps)
-        for reaction in _reactions(step)
+        for reactants in _alternatives(scene, _side(step.tails))
+        for reaction in _reactions(scene, step, reactants)
     }
     return tuple(replace(reaction, id=number) for number, reaction in enumerate(found.values(), 1))
 
@@ -47,6 +49,7 @@ def read_steps(scene: Scene, figure: Figure) -> list[Step]:
     attach_conditions(scene, steps)
     _wrap_rows(ends, steps)
     _add_companions(scene, ends, steps)
+    _join_disconnections(steps)
     return steps
 
 
@@ -72,7 +75,7 @@ def _wrap_rows(ends: Ends, steps: list[Step]) -> None:
     level = [step for step in _in_reading_order(steps) if step.heads[0].outward[0] > 0.9]
     for step, following in zip(level, [*level[1:], None], strict=False):
         head = step.heads[0]
-        if head.items or step not in steps:
+        if _side(step.heads) or step not in steps:
             continue
         row = ends.next_row(Box(*head.point, *head.point).grown(1))
         if following and not following.tails[0].items and (not row or following.tails[0].point[0] < row[0].box.x0):
@@ -82,7 +85,7 @@ def _wrap_rows(ends: Ends, steps: list[Step]) -> None:
             head.items, head.sureness = ends.summed(row[:1]), _WRAPPED
     for step in level:
         tail = step.tails[0]
-        if step in steps and not tail.items and tail.outward[0] < -0.9:
+        if step in steps and not _side(step.tails) and tail.outward[0] < -0.9:
             row = ends.previous_row(Box(*tail.point, *tail.point).grown(1))
             made = [item for item in row if any(item in _side(other.heads) for other in steps)]
             tail.items, tail.sureness = ends.summed((made or row)[-1:]), _WRAPPED
@@ -95,7 +98,7 @@ def _add_companions(scene: Scene, ends: Ends, steps: list[Step]) -> None:
     for end, opposite in sides:
         if abs(end.outward[0]) > 0.9:
             for spare in sorted(scene.molecules, key=lambda item: math.dist(item.box.centre, end.point)):
-                if spare.id in used or not any(_is_next_to(scene, spare, item) for item in end.items):
+                if spare.id in used or not any(_is_next_to(scene, spare, item, end) for item in end.items):
                     continue
                 if (kinship([spare], _side(opposite)) or 0) > RELATED:
                     end.items = ends.summed([*end.items, spare])
@@ -103,17 +106,42 @@ def _add_companions(scene: Scene, ends: Ends, steps: list[Step]) -> None:
                     used |= {item.id for item in end.items}
 
 
-def _is_next_to(scene: Scene, spare: Item, member: Item) -> bool:
+def _join_disconnections(steps: list[Step]) -> None:
+    """Two retrosynthesis arrows from one target, each to a much smaller molecule, show the halves of one step."""
+    for one, other in combinations([step for step in steps if step.arrow.kind is ArrowKind.RETROSYNTHESIS], 2):
+        target = _side(one.tails)
+        is_part = [0 < size(_side(step.heads)) < 0.8 * size(target) for step in (one, other)]
+        if one in steps and other in steps and target == _side(other.tails) and all(is_part):
+            one.heads += other.heads
+            one.conditions += other.conditions
+            steps.remove(other)
+
+
+def _is_next_to(scene: Scene, spare: Item, member: Item, end: End) -> bool:
+    """In the member's row, or in its column if the arrow aims between the two."""
     across, down = spare.box.gaps(member.box)
-    in_line = -down > 0.6 * min(spare.box.height, member.box.height)
-    return member.kind is Kind.MOLECULE and in_line and across < 2.2 and not scene.is_definition(spare)
+    in_row = -down > 0.6 * min(spare.box.height, member.box.height) and across < 2.2
+    near, far = (item.box.centre[1] - end.point[1] for item in (member, spare))
+    is_astride = near * far < 0 and abs(near) > 0.3 * max(member.box.height, abs(far))
+    in_column = -across > 0.6 * min(spare.box.width, member.box.width) and down < 4 and is_astride
+    return member.kind is Kind.MOLECULE and (in_row or in_column) and not scene.is_definition(spare)
 
 
-def _reactions(step: Step) -> Iterator[Reaction]:
-    before = _side(step.tails)
+def _alternatives(scene: Scene, items: list[Item]) -> list[list[Item]]:
+    """`A or B` is a reaction for each."""
+    for word in scene.texts if len(items) > 1 else ():
+        if word.text.lower() == "or" and Box.around(item.box for item in items).contains(word.box.centre):
+            either = sorted(items, key=lambda item: item.box.distance(word.box))[:2]
+            return [[item for item in items if item is not left_out] for left_out in in_rows(either)[::-1]]
+    return [items]
+
+
+def _reactions(scene: Scene, step: Step, before: list[Item]) -> Iterator[Reaction]:
     after = [item for item in _side(step.heads) if item not in before]
     if not after:
         return
+    formed = [item for item in after if not scene.was_not_formed(item)]
+    after = formed or after
     confidence = _AT_BEST * math.prod(end.sureness for end in step.ends)
     confidence *= _BRANCHED if len(step.ends) > 2 else 1
     confidence *= _ONLY_TEXT if any(all(item.kind is Kind.TEXT for item in side) for side in (before, after)) else 1
@@ -121,7 +149,8 @@ def _reactions(step: Step) -> Iterator[Reaction]:
     confidence *= _UNRELATED if related is not None and related < RELATED / 2 else 1
     reactants, conditions, products = (tuple(item.id for item in side) for side in (before, step.conditions, after))
     kind = step.arrow.kind
-    drawn = Reaction(0, reactants, conditions, products, step.arrow, round(confidence, 3), kind is ArrowKind.CROSSED)
+    failed = kind is ArrowKind.CROSSED or not formed
+    drawn = Reaction(0, reactants, conditions, products, step.arrow, round(confidence, 3), failed)
     backward = replace(drawn, reactants=products, products=reactants)
     if kind is ArrowKind.EQUILIBRIUM:
         below = _under_the_return(step)

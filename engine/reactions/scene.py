@@ -12,6 +12,7 @@ _NO_SPECIES = re.compile(
 )
 _FORMULA = re.compile(r"(?=.*[A-Z][a-z]?\)?\d)(?=.*[A-Z].*[A-Z])(?!.*[A-Za-z][a-z]{5})(?!.*\d{3})(?!.*[A-Z]{7})\S{3,}")
 _NAME = re.compile(r"^\W{0,2}\d{1,3}[a-z]{0,2}\b|[A-Z].?[A-Z]|(ol|[aeiy]ne|one|al|ate|ide|ose|in|acid|yde|er|ole)s?\b")
+_NOT_FORMED = re.compile(r"^[^,;]{0,10}[ ,(]*\bnot (observed|formed|detected|obtained)", re.IGNORECASE)
 _DOSE = re.compile(r"°|%|\bcat\b|\d ?(h|min)\b|^\(?\w[.)] ")
 
 
@@ -46,6 +47,9 @@ class Scene:
             text.text.endswith("=") and text.box.distance(item.box) < 1.2 and text.box.centre[0] < item.box.centre[0]
             for text in self.texts
         )
+
+    def was_not_formed(self, molecule: Item) -> bool:
+        return any(self.owners.get(text.id) is molecule and _NOT_FORMED.search(text.text) for text in self.texts)
 
     def _owner(self, text: Item) -> Item | None:
         x, y = text.box.centre

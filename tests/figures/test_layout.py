@@ -88,6 +88,12 @@ CASES = {
         ],
         ["A.CO>>B.HBr"],
     ),
+    "either reactant": ([mol("A", 0, -2.5), text("or", 0, 0), mol("C", 0, 2.5), B, STEP], ["A>>B", "C>>B"]),
+    "a product that was not observed": (
+        [A, B, STEP, plus(15, 0), mol("C", 18, 0), text("3 (not observed)", 18, 2.2)],
+        ["A>>B"],
+    ),
+    "a ligand's definition": ([A, B, STEP, text("L =", 3.2, 3), mol("L", 6, 3)], ["A>>B"]),
     "a gallery is left alone": ([A, B, STEP, mol("C", 0, 6), mol("D", 6, 6), mol("E", 12, 6)], ["A>>B"]),
     "a flow chart": ([text("Start", 1, 0), text("Send data", 11.5, 0), STEP], []),
     "an arrow to nothing": ([A, STEP], []),

@@ -26,7 +26,8 @@ _SMALL = """
     CC=NC C=CC=O C=CCBr C1CO1 CC1CO1 C1CCNC1 C1CCOC1 BrCCBr OCCO CS(=O)(=O)Cl CP(C)C CP(=O)(O)O C[Si](C)(C)Cl CSSC NN
     C=C=CC c1ccccc1 Ic1ccccc1 C[Pd]Br C[Pd](P)(P)I C[Ni](N)(N)Cl C[Cu]C C=C[Rh](C)Cl N1CCN[Pd]1(C)Br P1CCP[Ni]1(C)Cl
     c1ccc2c(c1)C=N[Rh]2(C)O C1C[Ru](Cl)(Cl)C1 O1CCO[B]1C C[Ir](P)(P)(Cl)([H])C CC(=O)[Pd]I C=C[Au]P C[Zn]Br
-    CCC CCC CCCC CC IC#CI FC#C[Si] BrC#CCO ClP(Cl)(Cl)=O CN(C)C=O II BrBr OO NO [Mg]Br N=[N+]=[N-] C[N+]#[C-] O=C=O B[SiH3]"""
+    CCC CCC CCCC CC
+    IC#CI FC#C[Si] BrC#CCO ClP(Cl)(Cl)=O CN(C)C=O II BrBr OO NO [Mg]Br N=[N+]=[N-] C[N+]#[C-] O=C=O B[SiH3]"""
 _SHELF = 40
 
 

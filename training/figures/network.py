@@ -130,7 +130,7 @@ def _dense_losses(maps: Tensor, batch: dict[str, Tensor]) -> dict[str, Tensor]:
     return {
         "marks": 3 * _mean(functional.cross_entropy(inked[:, MARKS], marks, reduction="none"), weights[marks]),
         "areas": 6 * areas.mean((0, 2, 3)) @ inked.new_tensor([_AREA_WEIGHTS.get(area, 1.0) for area in Area]),
-        "flow": 1.5 * _mean(flow, directed * torch.where(marks >= Mark.ARROW, 14.0, 1.0)),
+        "flow": 1.5 * _mean(flow, directed * torch.where(marks >= Mark.ARROW, 14.0, 1 - 0.7 * in_molecule)),
         "scale": _mean((inked[:, SCALE] - scale).abs(), in_molecule),
     }
 

@@ -89,7 +89,7 @@ def _finished(page: Composer, side: int) -> Sample:
     scale = math.log(page.bond / FINENESS / BOND)
     marks = np.where(has_ink, marks.view(np.int8), np.int8(-1))
     sample = Sample(ink, marks, sheet.areas, sheet.flow, scale, seen[shown.prod(axis=1) > 0.15])
-    for _ in range(rng.choices((0, 1, 3), (95, 4, 1))[0]):
+    for _ in range(rng.choices((0, 1, 3), (93, 4, 3))[0]):
         sample = _turned(sample)
     return sample
 

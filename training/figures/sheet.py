@@ -75,6 +75,8 @@ class Sheet:
         if mark == Mark.MOLECULE:
             self.molecules.append(box)
             self.trace(Area.BODY, spine, sprite.spine_width)
+            # Its labels show which way up a figure is that has no other text.
+            cv2.polylines(self.flow, list(_cells(spine)), False, 0.0, 4, cv2.LINE_8, _SHIFT)
         elif mark in (Mark.TEXT, Mark.IDENTIFIER):
             start, end = spine[0]
             across = np.array((start[1] - end[1], end[0] - start[0])) * sprite.spine_width / 2 / math.dist(start, end)
