@@ -1,5 +1,6 @@
 """Straight arrows that touch nothing. The ink at full resolution shows their heads better than the network's cells."""
 
+import math
 from collections import defaultdict
 from dataclasses import replace
 from itertools import combinations
@@ -28,7 +29,7 @@ def take_straight_arrows(sight: Sight, pieces: list[Piece]) -> tuple[list[Arrow]
         chance = chance_of(blot, Mark.ARROW, Mark.EQUILIBRIUM, Mark.RETROSYNTHESIS, Mark.CROSS)
         # A wedge, a dative bond and a plot's axis have heads too, so the network must not be sure of those.
         if chance > 0.03 and (arrow := _fitted(blot, bond)):
-            is_long = np.hypot(*np.subtract(*arrow.path)) > 1.3 * bond
+            is_long = math.dist(*arrow.path) > 1.3 * bond
             if sight.is_in_a_molecule(arrow.path):
                 for piece in blot:
                     piece.family = Mark.MOLECULE
@@ -98,7 +99,7 @@ def _paired(arrows: list[Arrow], bond: float) -> list[Arrow]:
         way, offset = unit(one[1] - one[0]), other.mean(axis=0) - one.mean(axis=0)
         is_abreast = abs(offset @ normal(way)) < 0.6 * bond and abs(offset @ way) < 0.45 * np.hypot(*(one[1] - one[0]))
         if is_abreast and way @ unit(other[1] - other[0]) < -0.97 and all(arrow in kept for arrow in pair):
-            longer = max(pair, key=lambda arrow: np.hypot(*np.subtract(*arrow.path)))
+            longer = max(pair, key=lambda arrow: math.dist(*arrow.path))
             kept = [arrow for arrow in kept if arrow not in pair]
             kept.append(replace(longer, path=tuple(sorted(longer.path)), kind=ArrowKind.EQUILIBRIUM))
     return kept

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from scipy import ndimage, sparse
 from scipy.sparse.csgraph import dijkstra
+from scipy.spatial import KDTree
 
 from rxnlens.engine.arrows.paths import length, resampled, unit
 from rxnlens.engine.arrows.straight import take_straight_arrows
@@ -114,14 +115,15 @@ class _Shape:
                 tails.append(int(beyond.argmax()))
         ways = [way for tail in tails for head in heads if self._runs_forward(way := self._way(tail, head), heads)]
         ways = [way for way in ways if not any(self._passes(other, way.tail) for other in ways)]
-        for way in self._uncrossed(ways):
-            yield Arrow(self._path(way.cells), self._kind(way))
+        ways = self._uncrossed(ways)
+        for way in ways:
+            yield Arrow(self._path(way.cells), self._kind(way, ways))
 
     def _peaks(self, area: Area, least: float) -> list[int]:
         peaks: list[int] = []
-        for cell in sorted(np.flatnonzero(self.areas[area] > least), key=lambda cell: -self.areas[area, cell]):
+        for cell in sorted(np.flatnonzero(self.areas[area] > least).tolist(), key=lambda cell: -self.areas[area, cell]):
             if all(self._apart(cell, peak) > 0.75 * self.bond for peak in peaks):
-                peaks.append(int(cell))
+                peaks.append(cell)
         return peaks
 
     def _is_head(self, cell: int) -> bool:
@@ -184,9 +186,27 @@ class _Shape:
         marks = self.marks[cells[self.inked[cells]]]
         return float(marks[:, mark].sum() / max(marks[:, Mark.ARROW :].sum(), 1e-6))
 
-    def _kind(self, way: _Way) -> ArrowKind:
+    def _is_struck_out(self, way: _Way, ways: list[_Way]) -> bool:
+        """By ink that is no part of any way, and stands out on both sides of this one's middle."""
+        path = self.points[way.cells]
+        covered = KDTree(np.concatenate([self.points[each.cells] for each in ways]))
+        spare = np.flatnonzero(self.inked & (covered.query(self.points)[0] > 1.2))
+        gap, at = KDTree(path).query(self.points[spare])
+        is_midway = (gap < self.bond) & (at > 0.2 * len(path)) & (at < 0.8 * len(path))
+        spare, at = spare[is_midway], at[is_midway]
+        along, off = (
+            path[np.minimum(at + 2, len(path) - 1)] - path[np.maximum(at - 2, 0)],
+            self.points[spare] - path[at],
+        )
+        is_left = along[:, 0] * off[:, 1] < along[:, 1] * off[:, 0]
+        return min(is_left.sum(), (~is_left).sum()) >= 1 and self.marks[spare, Mark.CROSS].sum() > max(
+            1.5, 0.12 * len(spare)
+        )
+
+    def _kind(self, way: _Way, ways: list[_Way]) -> ArrowKind:
         nearby = np.flatnonzero(dijkstra(self.graph, indices=way.cells, min_only=True) < self.bond)
-        if ((self.marks[nearby, Mark.CROSS] > 0.5) & self.inked[nearby]).sum() >= 5:
+        is_marked = ((self.marks[nearby, Mark.CROSS] > 0.5) & self.inked[nearby]).sum() >= 5
+        if (is_marked and len(ways) == 1) or self._is_struck_out(way, ways):
             return ArrowKind.CROSSED
         if self._share(nearby, Mark.RETROSYNTHESIS) > 0.5:
             return ArrowKind.RETROSYNTHESIS

@@ -30,7 +30,7 @@ class ItemReader:
         pluses += [piece.box for piece in parts.pieces if piece.family is Mark.PLUS]
         return molecules + read_texts(self._lines, sight, blocks, parts.arrows), pluses
 
-    def _molecules(self, sight: Sight, pieces: Group, *, may_split: bool = True) -> list[Item]:
+    def _molecules(self, sight: Sight, pieces: Group) -> list[Item]:
         """Pieces that turn out to be no part of a molecule are renamed as text."""
         box = box_of(pieces)
         structure = self.structure(picture_of(pieces, sight.ink), box)
@@ -38,8 +38,8 @@ class ItemReader:
         if not drawing or not drawing.bonds:
             # What is too large to be text stays, as a molecule that could not be read.
             strays = [] if min(box.width, box.height) > 2 * sight.bond else pieces
-        elif may_split and len(groups := split_by_graph(pieces, drawing, sight.bond)) > 1:
-            return [item for group in groups for item in self._molecules(sight, group, may_split=False)]
+        elif len(groups := split_by_graph(pieces, drawing, sight.bond)) > 1:
+            return [item for group in groups for item in self._molecules(sight, group)]
         else:
             strays = unexplained(pieces, drawing, sight.bond)
         for piece in strays:

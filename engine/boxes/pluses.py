@@ -20,7 +20,7 @@ def settle_pluses(sight: Sight, pieces: list[Piece]) -> None:
             piece.family = Mark.TEXT if piece.family is Mark.PLUS else piece.family
             continue
         room = piece.box.grown(0.45 * sight.bond)
-        near = ((corners[:, :2] < room[2:]) & (corners[:, 2:] > room[:2])).all(axis=1)
+        near = np.logical_and.reduce((corners[:, :2] < room[2:]) & (corners[:, 2:] > room[:2]), axis=1)
         in_line = near & letters & (corners[:, 1] < piece.box.centre[1]) & (corners[:, 3] > piece.box.centre[1])
         near[n] = in_line[n] = False
         if in_line.any() and piece.family is not Mark.MOLECULE and sight.areas[Area.LINE][piece.cells].mean() > 0.3:

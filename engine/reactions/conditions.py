@@ -6,6 +6,7 @@ from rxnlens.engine.arrows.paths import alongside, distances, length
 from rxnlens.engine.document import Item, Kind
 from rxnlens.engine.reactions.scene import Scene
 from rxnlens.engine.reactions.steps import Step
+from rxnlens.engine.text.items import stands_apart
 
 _STACKED = 1.0  # bonds between one line of conditions and the next, at most
 
@@ -16,6 +17,7 @@ def attach_conditions(scene: Scene, steps: list[Step]) -> None:
         step.conditions = [item for item in step.conditions if item.id not in taken]
     placed = taken | {item.id for step in steps for item in step.conditions}
     free = [item for item in scene.items if item.id not in placed and not scene.is_definition(item)]
+    free = [item for item in free if not stands_apart(item.text)]
     for item in list(free):
         costs = [(cost, step) for step in steps if (cost := _cost(scene, item, step, taken)) is not None]
         if costs:

@@ -11,6 +11,7 @@ from rxnlens.engine.boxes.strokes import box_of, chance_of
 from rxnlens.engine.boxes.vocabulary import Mark
 from rxnlens.engine.document import Arrow, Item, Kind
 from rxnlens.engine.geometry import Box
+from rxnlens.engine.pages.prose import CAPTION
 from rxnlens.engine.text.blocks import TextRun
 from rxnlens.engine.text.lines import LineReader
 
@@ -31,12 +32,17 @@ def read_texts(
     items = []
     for block in blocks:
         read = [run for run in block if texts[run]]
-        is_legend = any(_LEGEND.match(texts[run]) or chance_of(run.pieces, Mark.IDENTIFIER) > 0.6 for run in read)
+        is_legend = any(stands_apart(texts[run]) or chance_of(run.pieces, Mark.IDENTIFIER) > 0.6 for run in read)
         stays_whole = len(read) > 1 and not is_legend and _is_by_an_arrow(read, shafts, sight.bond)
         for part in [read] if stays_whole else [[run] for run in read]:
             pieces, text = [piece for run in part for piece in run.pieces], "\n".join(texts[run] for run in part)
             items.append(Item(0, _kind(text, chance_of(pieces, Mark.IDENTIFIER)), box_of(pieces), text))
     return items
+
+
+def stands_apart(text: str) -> bool:
+    """A caption or a line of a legend is no condition, however near an arrow it is."""
+    return bool(_LEGEND.match(text) or CAPTION.match(text))
 
 
 def _as_typed(text: str, height: float) -> str:

@@ -117,14 +117,11 @@ def outcome(rng: Random) -> str:
     selectivity = rng.choice(
         (f"{excess}% ee", f"ee = {excess}%", f"{ratio} dr", f"d.r. {ratio}", f"{ratio} er", f"E/Z = {ratio}")
     )
-    return rng.choice(
-        (
-            *(share, share, share, f"({share})", f"{share} yield", f"{share}, {selectivity}", selectivity),
-            *(f"{share} ({selectivity})", f"{share} ({rng.randint(2, 5)} steps)", f"{share} over two steps"),
-            *(f"{rng.randint(10, 60)}{rng.choice('-–')}{major}%", f"up to {share} yield", share + _footnote(rng)),
-            rng.choice(("trace", "n.d.", "N.R.", "0%", "<5%", "quant.", f"{rng.randint(8, 60)} examples")),
-        )
-    )
+    forms = [share, share, share, f"({share})", f"{share} yield", f"{share}, {selectivity}", selectivity]
+    forms += [f"{share} ({selectivity})", f"{share} ({rng.randint(2, 5)} steps)", f"{share} over two steps"]
+    forms += [f"{rng.randint(10, 60)}{rng.choice('-–')}{major}%", f"up to {share} yield", share + _footnote(rng)]
+    forms += [rng.choice(("trace", "n.d.", "N.R.", "0%", "<5%", "quant.", f"{rng.randint(8, 60)} examples"))]
+    return rng.choice(forms)
 
 
 def condition(rng: Random) -> str:
@@ -140,7 +137,7 @@ def step_letter(rng: Random) -> str:
     """What stands on an arrow whose conditions are in the caption."""
     first = rng.randrange(8)
     marks = rng.choice((string.ascii_lowercase, string.ascii_lowercase, _NUMERALS, "123456789"))
-    one, two = marks[first : first + 2]
+    one, two = marks[first], marks[first + 1]
     return rng.choice((one, one, f"({one})", f"{one})", f"{one}.", f"{one}, {two}", f"{one}-{two}"))
 
 

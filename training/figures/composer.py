@@ -11,11 +11,11 @@ import numpy as np
 
 from rxnlens.engine.arrows.paths import normal
 from rxnlens.engine.boxes.vocabulary import Area, Mark
-from rxnlens.engine.geometry import Box, Point
+from rxnlens.engine.geometry import Box
 from rxnlens.training.drawing import phrases
 from rxnlens.training.figures.arrows import draw_head
 from rxnlens.training.figures.kit import Kit
-from rxnlens.training.figures.sheet import Sheet, Sprite, curve, dashes, ellipse, outline
+from rxnlens.training.figures.sheet import Place, Sheet, Sprite, curve, dashes, ellipse, outline
 
 
 class Composer:
@@ -43,7 +43,7 @@ class Composer:
         return [self.kit.text(phrases.condition, width) for _ in range(count)]
 
     def block(
-        self, lines: Sequence[Sprite], at: Point, side: Point, mark: Mark = Mark.TEXT, align: float | None = None
+        self, lines: Sequence[Sprite], at: Place, side: Place, mark: Mark = Mark.TEXT, align: float | None = None
     ) -> Box | None:
         """Sets the lines on the `side` of `at`, such as (0, -1) for above, if they fit there."""
         align = self.rng.choice((0, 0.5, 0.5)) if align is None else align
@@ -62,14 +62,14 @@ class Composer:
             self.sheet.cover(Area.BLOCK, outline(between))
         return Box.around(boxes)
 
-    def slanted(self, line: Sprite, centre: Point, angle: float) -> None:
+    def slanted(self, line: Sprite, centre: Place, angle: float) -> None:
         turn = cv2.getRotationMatrix2D((line.width / 2, line.height / 2), -math.degrees(angle), 1)
         size = (np.abs(turn[:, :2]) @ (line.width, line.height)).astype(int) + 2
         turn[:, 2] += (size - (line.width, line.height)) / 2
         ink, footprint = (cv2.warpAffine(layer, turn, size.tolist()) for layer in (line.ink, line.footprint))
         turned = replace(line, ink=ink, footprint=footprint, spine=cv2.transform(line.spine, turn))
         corner = centre[0] - size[0] / 2, centre[1] - size[1] / 2
-        if self.sheet.fits(turned, corner):
+        if self.sheet.fits(turned, corner, self.clearance):
             self.sheet.put(turned, corner, Mark.TEXT)
 
     def species(self, width: float = 1e9, height: float = 1e9) -> tuple[Sprite, Mark]:
@@ -80,7 +80,7 @@ class Composer:
             return self.kit.text(phrases.identifier), Mark.IDENTIFIER
         return self.kit.text(phrases.species, width), Mark.TEXT
 
-    def place(self, sprite: Sprite, mark: Mark, at: Point, side: Point = (0, 0)) -> Box | None:
+    def place(self, sprite: Sprite, mark: Mark, at: Place, side: Place = (0, 0)) -> Box | None:
         corner = at[0] + (side[0] - 1) * sprite.width / 2, at[1] + (side[1] - 1) * sprite.height / 2
         if not self.sheet.fits(sprite, corner, self.bond * 0.2):
             return None
@@ -139,7 +139,7 @@ class Composer:
             self.sheet.stroke(lines, self.kit.line_width * self.rng.choice((1, 1, 1, 1.6, 3)), strength=self.strength())
         return box
 
-    def rule(self, at: Point, axis: int) -> None:
+    def rule(self, at: Place, axis: int) -> None:
         """A line or a bar that parts panels, along the x or the y axis."""
         path = np.array(at) + np.outer((-self.bonds(3, 25), self.bonds(3, 25)), np.eye(2)[axis])
         if self.sheet.is_free(dashes(path, 3).reshape(-1, 2)):
@@ -147,7 +147,7 @@ class Composer:
             lines = dashes(path, self.bonds(0.08, 0.3)) if width < 3 and self.chance(0.4) else path
             self.sheet.stroke(lines, width, strength=self.rng.choice((1, self.rng.uniform(0.4, 1))))
 
-    def icon(self, centre: Point) -> None:
+    def icon(self, centre: Place) -> None:
         """A lamp, an electrode or a flask, as far as a network can tell."""
         size = self.bonds(0.5, 1.1)
         if not self.sheet.is_free(dashes(outline(Box(*centre, *centre).grown(size)), 2).reshape(-1, 2)):

@@ -111,7 +111,7 @@ def _row(page: Composer, row: Box, is_gallery: bool, spacing: float) -> list[Box
             if page.chance(0.06):
                 page.rule((x, y), 1)
             x += page.bonds(0.1, 1) * spacing
-        elif page.chance(0.04) and not starts_with_arrow:
+        elif page.chance(0.06) and not starts_with_arrow:
             bars = [
                 ((x, y + level), (x + 0.9 * page.bond, y + level)) for level in page.bonds(0.1, 0.2) * np.arange(-1, 2)
             ]
@@ -193,6 +193,22 @@ def crowd(page: Composer, region: Box) -> None:
                 break
     for start, end in pairwise(species):
         links.link(page, start, end)
+
+
+def gallery(page: Composer, region: Box) -> None:
+    """The products of a substrate scope: molecules of one size in a tight grid, each with its label."""
+    width, height, gap = page.bonds(5, 11), page.bonds(4, 9), page.bonds(0.15, 0.7)
+    kinds = [page.kit.molecule(width, height) for _ in range(page.rng.choice((1, 2, 4)))]
+    top = region.y0
+    while top < region.y1:
+        x, row = region.x0, []
+        while x < region.x1:
+            sprite = page.rng.choice(kinds)
+            while not page.sheet.fits(sprite, (x, top), gap) and x < region.x1:
+                x += 0.15 * page.bond
+            row.append(page.sheet.put(sprite, (x, top), Mark.MOLECULE, page.strength()))
+            x += sprite.width - page.bond
+        top = max(page.name(box).y1 for box in row) + gap + 1
 
 
 def _link_neighbours(page: Composer, species: list[Box]) -> None:

@@ -57,7 +57,7 @@ def add_conditions(page: Composer, path: np.ndarray) -> None:
         if not is_level and page.chance(0.12):
             angle = math.atan2(along[1], along[0]) % math.pi
             angle -= math.pi * (angle > 1.4)
-            page.slanted(page.kit.text(phrases.condition, length(path)), middle + away * page.bonds(0.5, 0.7), angle)
+            page.slanted(page.kit.text(phrases.condition, length(path)), middle + away * page.bonds(0.35, 0.7), angle)
             continue
         lines, at = page.conditions(width), middle + away * page.bonds(0.08, 0.45)
         has_molecule = page.chance(0.2)

@@ -19,7 +19,13 @@ from rxnlens.training.figures.kit import Kit
 from rxnlens.training.figures.sheet import FINENESS, NO_FLOW, STEP, Sheet
 
 Filler = Callable[[Composer, Box], None]
-_SCHEMES: dict[Filler, float] = {layouts.rows: 40, layouts.tree: 24, layouts.cycle: 16, layouts.crowd: 14}
+_SCHEMES: dict[Filler, float] = {
+    layouts.rows: 40,
+    layouts.tree: 24,
+    layouts.cycle: 16,
+    layouts.crowd: 12,
+    layouts.gallery: 7,
+}
 _CLUTTER: dict[Filler, float] = {
     clutter.prose: 15,
     clutter.table: 20,

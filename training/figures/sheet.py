@@ -11,6 +11,7 @@ from rxnlens.engine.arrows.paths import resampled
 from rxnlens.engine.boxes.vocabulary import CELL, Area, Mark
 from rxnlens.engine.geometry import Box, Point
 
+Place = Point | np.ndarray
 FINENESS = 2  # a sheet is drawn this much larger than the network sees it, as real figures are shrunk for it
 STEP = FINENESS * CELL  # sheet pixels to a cell
 NO_FLOW = -9.0
@@ -45,7 +46,7 @@ class Sheet:
         self.molecules: list[Box] = []
         self._taken = np.zeros_like(self.ink)
 
-    def fits(self, sprite: Sprite, corner: Point, gap: float = 2) -> bool:
+    def fits(self, sprite: Sprite, corner: Place, gap: float = 2) -> bool:
         for dx, dy in ((-gap, -gap), (gap, gap), (gap, -gap), (-gap, gap)):
             here, there = self._overlap(sprite.ink, (corner[0] + dx, corner[1] + dy))
             if (self._taken[here] & sprite.footprint[there]).any():
@@ -63,7 +64,7 @@ class Sheet:
     def reserve_along(self, path: np.ndarray, width: float) -> None:
         cv2.polylines(self._taken, [path.round().astype(np.int32)], False, 1, round(width))
 
-    def put(self, sprite: Sprite, corner: Point, mark: Mark, strength: float = 1.0) -> Box:
+    def put(self, sprite: Sprite, corner: Place, mark: Mark, strength: float = 1.0) -> Box:
         x, y = round(corner[0]), round(corner[1])
         box = Box(x, y, x + sprite.width, y + sprite.height)
         here, there = self._overlap(sprite.ink, (x, y))
@@ -86,7 +87,7 @@ class Sheet:
             self.direct(spine[0], sprite.spine_width * 2)
         return box
 
-    def blend(self, ink: np.ndarray, corner: Point, mark: Mark = Mark.OTHER) -> None:
+    def blend(self, ink: np.ndarray, corner: Place, mark: Mark = Mark.OTHER) -> None:
         here, there = self._overlap(ink, corner)
         if mark != Mark.OTHER:
             self.marks[here][ink[there] > 20] = mark
@@ -125,7 +126,7 @@ class Sheet:
             angle = math.atan2(end[1] - start[1], end[0] - start[0])
             cv2.line(self.flow, start, end, angle, thickness, cv2.LINE_8, _SHIFT)
 
-    def _overlap(self, ink: np.ndarray, corner: Point) -> tuple[tuple[slice, slice], tuple[slice, slice]]:
+    def _overlap(self, ink: np.ndarray, corner: Place) -> tuple[tuple[slice, slice], tuple[slice, slice]]:
         """The part of the sheet that `ink` covers, and the same part of `ink`."""
         spans = []
         for start, length, limit in zip((round(corner[1]), round(corner[0])), ink.shape, self.ink.shape, strict=True):
@@ -139,7 +140,7 @@ def outline(box: Box) -> np.ndarray:
     return np.array([(box.x0, box.y0), (box.x1, box.y0), (box.x1, box.y1), (box.x0, box.y1), (box.x0, box.y0)])
 
 
-def ellipse(centre: Point, radii: Point, start: float = 0, end: float = math.tau, points: int = 33) -> np.ndarray:
+def ellipse(centre: Place, radii: Place, start: float = 0, end: float = math.tau, points: int = 33) -> np.ndarray:
     angles = np.linspace(start, end, points)
     return np.array(centre) + np.stack((np.cos(angles), np.sin(angles)), axis=1) * radii
 
