@@ -12,6 +12,7 @@ COMMANDS = {
     "extract": "write the reactions in PDFs, pictures or a project to files",
     "read": "read pictures of one molecule each",
     "describe": "name a molecule and list its functional groups",
+    "doctor": "say what will run where on this computer",
     "train": "rebuild the weights",
     "bench": "measure accuracy and speed",
 }

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from contextlib import redirect_stdout
+from contextlib import nullcontext, redirect_stdout
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 import onnxruntime
 
+from rxnlens.engine import gpu
 from rxnlens.engine.errors import RxnlensError, WeightsError
 
 SHIPPED_WEIGHTS = Path(__file__).parent / "weights"
-CPU, CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
+CPU, CUDA = "CPUExecutionProvider", gpu.CUDA
 
 # For a program that loaded ONNX Runtime before us, too early for the setting in this package's `__init__`.
 onnxruntime.disable_telemetry_events()
@@ -36,10 +37,7 @@ class Runtime:
     threads: int = 1
 
     def providers(self) -> list[str]:
-        has_cuda = CUDA in onnxruntime.get_available_providers()
-        if self.device == "cuda" and not has_cuda:
-            raise RxnlensError("this ONNX Runtime has no CUDA: install onnxruntime-gpu in its place, or use the CPU")
-        if not has_cuda or self.device == "cpu":
+        if self.device == "cpu" or not gpu.is_worth_trying():
             return [CPU]
         _load_cuda_libraries()
         return [CUDA, CPU]
@@ -67,11 +65,12 @@ class Network:
         tuning = {CUDA: {"cudnn_conv_algo_search": "HEURISTIC"}, CPU: {}}
         providers = [(name, tuning[name]) for name in runtime.providers()]
         try:
-            self._session = onnxruntime.InferenceSession(path, options, providers=providers)
+            with redirect_stdout(sys.stderr) if len(providers) > 1 else nullcontext():  # it prints why CUDA failed
+                self._session = onnxruntime.InferenceSession(path, options, providers=providers)
         except Exception as error:  # ONNX Runtime's exceptions share no base class
             raise WeightsError(f"{path}: missing, or not an ONNX network") from error
         if runtime.device == "cuda" and self.provider != CUDA:
-            raise RxnlensError("CUDA did not start: is there an NVIDIA GPU with its driver? Otherwise use the CPU")
+            raise RxnlensError(f"CUDA did not start: {gpu.why_unused()}")
         self._inputs = [node.name for node in self._session.get_inputs()]
         self.path = path
         self.card: dict[str, Any] = json.loads(self._session.get_modelmeta().custom_metadata_map.get("rxnlens", "{}"))
