@@ -47,7 +47,10 @@ def one_tile_model(folder: Path) -> Path:
 
 
 def score(out: Path, count: int, options: Options) -> dict:
-    labelled = load_schemes(write_schemes(out / "unseen", count, MoleculePool(), seed=1, layouts=("line",)))
+    truth = out / f"unseen-{count}" / "truth.json"
+    if not truth.exists():
+        write_schemes(truth.parent, count, MoleculePool(), seed=1, layouts=("line",))
+    labelled = load_schemes(truth)
     options = replace(options, form=Form.CHECKPOINT, batch=1 if options.server else count, most_tokens=320, threads=1)
     with ExitStack() as stack:
         sources = [stack.enter_context(open_source(file)) for file in labelled.files]

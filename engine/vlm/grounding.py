@@ -35,9 +35,7 @@ class _Grounder:
     def reaction(self, step: Step) -> Reaction:
         drawn = [[self._molecule(member) for member in role if not isinstance(member, Words)] for role in step]
         problems = [Problem("The model also sees a molecule where no box is.")] * any(None in ids for ids in drawn)
-        middle = self._middle(
-            [item_id for item_id in drawn[0] if item_id], [item_id for item_id in drawn[2] if item_id]
-        )
+        middle = self._middle(*([item_id for item_id in side if item_id is not None] for side in drawn[::2]))
         roles: dict[Role, list[int]] = {}
         for role in (Role.REACTANT, Role.PRODUCT, Role.CONDITION):  # an item named twice keeps its first role here
             ids = []
@@ -50,7 +48,7 @@ class _Grounder:
                         problems.append(Problem(f"“{member.text}” is the model's reading, and was not found in print."))
                     ids += [item.id for item in found or [self._add(member, middle)]]
             taken = {item_id for earlier in roles.values() for item_id in earlier}
-            roles[role] = [item_id for item_id in dict.fromkeys(ids) if item_id and item_id not in taken]
+            roles[role] = [item_id for item_id in dict.fromkeys(ids) if item_id is not None and item_id not in taken]
         reactants, conditions, products = (tuple(roles[role]) for role in Role)
         return Reaction(0, reactants, conditions, products, problems=tuple(problems))
 

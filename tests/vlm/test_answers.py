@@ -125,6 +125,11 @@ def test_an_identifier_matches_only_itself(source):
     assert product("3b") == (8,)
 
 
+def test_labelled_sets_count_their_boxes_from_zero(source):
+    figure = replace(SCHEME, items=tuple(replace(item, id=item.id - 1) for item in SCHEME.items), reactions=())
+    assert roles(parse(source, RIGHT[:1], figure).figure) == [((0,), (1,), (2,))]
+
+
 def test_a_crossed_arrow_stays_crossed(source):
     crossed = replace(SCHEME, reactions=tuple(replace(each, failed=True) for each in SCHEME.reactions))
     assert [each.failed for each in parse(source, [step([1], [], [2])], crossed).figure.reactions] == [True, True]

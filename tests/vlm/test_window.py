@@ -16,6 +16,7 @@ from rxnlens.desktop.state.preferences import Preferences
 from rxnlens.desktop.state.session import Session
 from rxnlens.desktop.work.host import Host
 from rxnlens.engine.document import Status
+from rxnlens.engine.runtime import Runtime
 from rxnlens.engine.vlm import hub
 
 BY_LAYOUT = [((1,), (2,), (3,)), ((3,), (4, 7), (5,))]
@@ -26,7 +27,9 @@ BACKWARDS = [{"reactants": [{"structure": 2}], "conditions": [{"text": "NaBH4"}]
 def user(qtbot, tmp_path, monkeypatch):
     monkeypatch.setattr(platformdirs, "user_data_path", lambda name, **_: tmp_path / "data" / name)
     preferences = Preferences(QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat))
-    window = Window(Session(preferences, lambda settings: FakeEngine({1: small_paper()[1]}), Host))
+    engine = FakeEngine({1: small_paper()[1]})
+    engine.runtime = Runtime(device="cpu")
+    window = Window(Session(preferences, lambda settings: engine, Host))
     window.resize(1366, 738)
     window.show()
     window.activateWindow()
