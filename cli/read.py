@@ -27,8 +27,8 @@ def run(args: argparse.Namespace) -> int:
     from tqdm import tqdm
 
     from rxnlens.engine.document import SURE
+    from rxnlens.engine.lone_molecule import LoneMoleculeReader
     from rxnlens.engine.pages.source import find_inputs
-    from rxnlens.engine.structures.reader import StructureReader
     from rxnlens.export.readings import write_readings
 
     paths = find_inputs(args.paths)
@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
     if args.output and args.output.resolve() in (path.resolve() for path in paths):
         print(f"rxnlens read: error: {args.output}: is one of the inputs; choose another name", file=sys.stderr)
         return 2
-    reader = StructureReader(runtime_of(args), second_look=not args.single_look)
+    reader = LoneMoleculeReader(runtime_of(args), second_look=not args.single_look)
     readings, failed = [], False
     for path in tqdm(paths, unit="picture", delay=1, leave=False, disable=None):
         try:

@@ -38,7 +38,7 @@ def picture_ink(path: str | Path) -> np.ndarray:
     with open_source(path) as source:
         if source.page_count > 1:
             raise InputError(str(path), f"has {source.page_count} pages, not one molecule: use `rxnlens extract`")
-        return to_ink(source.render(1, min(PDF_SCALE, 5000 / max(source.page_size(1))) if source.in_points else 1))
+        return to_ink(source.render(1, min(PDF_SCALE if source.in_points else 1, 5000 / max(source.page_size(1)))))
 
 
 class StructureReader:

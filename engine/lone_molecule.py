@@ -1,0 +1,73 @@
+"""Reading a file that shows one molecule, which may lie on its side or be a small part of a screenshot."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import cv2
+import numpy as np
+
+from rxnlens.engine.document import SURE, Item, Kind, Structure
+from rxnlens.engine.geometry import Box
+from rxnlens.engine.ink import STROKE, blots
+from rxnlens.engine.pages.frame import Frame
+from rxnlens.engine.pages.source import open_source
+from rxnlens.engine.runtime import Runtime
+from rxnlens.engine.structures.reader import StructureReader, picture_ink
+
+if TYPE_CHECKING:
+    from rxnlens.engine.pipeline import Engine
+
+_SMALL_PART = 0.1  # of the inked area
+
+
+class LoneMoleculeReader:
+    """Only a picture that reads badly as it is pays for another try."""
+
+    def __init__(self, runtime: Runtime | None = None, *, second_look: bool = True) -> None:
+        self._runtime = runtime
+        self._reader = StructureReader(runtime, second_look=second_look)
+
+    @cached_property
+    def _engine(self) -> "Engine":
+        from rxnlens.engine.pipeline import Engine  # most runs never need it
+
+        return Engine(self._runtime)
+
+    def read_file(self, path: str | Path) -> Structure:
+        ink = picture_ink(path)
+        structure = self._reader.read(ink)
+        if structure.confidence < SURE and _has_sideways_letters(ink):
+            for turns in (1, 3):
+                if (upright := self._turned(ink, turns)).confidence >= SURE:
+                    return upright
+        if structure.confidence < SURE and _is_small_part(structure, ink):
+            return self._only_molecule(path) or structure
+        return structure
+
+    def _turned(self, ink: np.ndarray, turns: int) -> Structure:
+        whole = Box(0, 0, *ink.shape[::-1])
+        upright = self._reader.read(np.ascontiguousarray(np.rot90(ink, -turns)))
+        placed = Frame(whole, 1, turns).item(Item(1, Kind.MOLECULE, whole, structure=upright))
+        return placed.structure or upright
+
+    def _only_molecule(self, path: str | Path) -> Structure | None:
+        with open_source(path) as source:
+            figures = self._engine.read_page(source, 1)
+        found = [item.structure for figure in figures for item in figure.items if item.kind is Kind.MOLECULE]
+        return found[0] if len(found) == 1 else None
+
+
+def _has_sideways_letters(ink: np.ndarray) -> bool:
+    """Upright, nearly every letter is higher than it is wide."""
+    _, _, width, height, pixels = blots(ink, 110).T
+    short, long = np.minimum(width, height), np.maximum(width, height)
+    is_letter = (short >= 5) & (long < 2 * short) & (pixels > 0.25 * width * height)
+    return (is_letter & (width > height)).sum() > 2 * (is_letter & (height > width)).sum()
+
+
+def _is_small_part(structure: Structure, ink: np.ndarray) -> bool:
+    _, _, width, height = cv2.boundingRect((ink > STROKE).view(np.uint8))
+    atoms = structure.drawing.atoms if structure.smiles and structure.drawing else ()
+    span = Box.around(Box(atom.x, atom.y, atom.x, atom.y) for atom in atoms) if atoms else Box(0, 0, 0, 0)
+    return max(span.width, span.height) ** 2 < _SMALL_PART * width * height
