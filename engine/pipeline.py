@@ -13,7 +13,7 @@ from rxnlens.engine.boxes.items import ItemReader
 from rxnlens.engine.boxes.parts import Parts, find_parts
 from rxnlens.engine.document import Document, Figure, Item, Kind
 from rxnlens.engine.geometry import Box
-from rxnlens.engine.ink import strengthened, to_ink
+from rxnlens.engine.ink import letter_height, strengthened, to_ink
 from rxnlens.engine.meaning.interpret import interpret
 from rxnlens.engine.ordering import numbered
 from rxnlens.engine.pages.captions import printed_caption
@@ -95,6 +95,8 @@ class Engine:
         scale = min(_PDF_SCALE if source.in_points else 1, most)
         ink = _ink(source, page, scale, box)
         sight = self._detector.look(ink, _PDF_BOND * scale if source.in_points else None)
+        if source.in_points and not sight.has_molecules and (letter_height(ink) or 0) > 0.8 * _PDF_BOND * scale:
+            sight = self._detector.look(ink)  # a slide, a poster or a screenshot: far larger than print
         if turns := sight.quarter_turns():
             sight = self._detector.look(_ink(source, page, scale, box, turns), sight.bond)
         finer = min(scale * _FINE_BOND / sight.bond, 3 * scale, most)
