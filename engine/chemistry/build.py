@@ -95,6 +95,8 @@ def structure_from_text(text: str) -> Structure:
         raise RxnlensError("this molfile holds no molecule that can be read" if is_molfile else "this is not a SMILES")
     if mol.GetNumAtoms() > MOST_ATOMS:
         raise RxnlensError(f"the molecule has more than {MOST_ATOMS} atoms")
+    if any(bond.GetBondType() == Chem.BondType.UNSPECIFIED for bond in mol.GetBonds()):
+        raise RxnlensError("a bond has no definite order, as in a search query")
     try:
         return structure_from_molecule(mol)
     except Chem.AtomValenceException as error:
@@ -102,6 +104,8 @@ def structure_from_text(text: str) -> Structure:
         raise RxnlensError(f"atom {atom.GetIdx() + 1} ({atom.GetSymbol()}) has too many bonds") from error
     except Chem.MolSanitizeException as error:
         raise RxnlensError("an aromatic ring cannot be given double bonds: is an [nH] missing?") from error
+    except RuntimeError as error:  # RDKit's own checks, on a count or a charge out of all range
+        raise RxnlensError("no molecule can have these atoms and bonds") from error
 
 
 def _with_header(text: str) -> str:

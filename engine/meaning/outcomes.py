@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-NUMBER = r"\d+(?:\.\d+)?"
+NUMBER = r"(?<!\d)\d{1,12}(?:\.\d+)?(?!\d)"  # whole and bounded, or a run of digits takes seconds and gives infinity
 _NOTE = r"(?:\[[a-z](?:,[a-z])*\]|[a-z](?:,[a-z])*\b)?"  # a footnote's letter, flattened into the line
 _BOUND = r"(?:[<>≥≤~] ?)?"
 _RATIO = rf"{_BOUND}{NUMBER} ?[:/] ?{_BOUND}{NUMBER}(?: ?: ?{NUMBER})*"
