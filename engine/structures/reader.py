@@ -30,6 +30,7 @@ OTHER_SCALES = (0.84, 1.15, 0.72)  # as factors on the bond length
 SETTLED = 0.8  # the weight of agreeing readings at which no further one is made
 PDF_SCALE = 300 / 72
 LARGEST_LOOK = 1_200_000  # pixels: some 2,000 square bonds, far more than a 200-atom molecule covers
+CROWD = 300  # atoms; a look that finds more is of noise or a whole page, and is not repeated
 WITH_PROBLEMS = 0.85  # the most that a reading is trusted if it has something for a chemist to look at
 
 
@@ -80,14 +81,14 @@ class StructureReader:
         picture = Box(-left, -top, ink.shape[1] - left, ink.shape[0] - top)
         ink = ink[top : top + height, left : left + width]
         lettering, shortest = Lettering(ink, self._lines), max(5.0, BOND * math.sqrt(ink.size / LARGEST_LOOK))
-        tried: list[float] = []
+        tried: dict[float, int] = {}  # the atoms found at each length
 
         def at(length: float) -> list[Reading]:
             length = max(shortest, length)
-            if any(0.95 < length / earlier < 1.05 for earlier in tried):
+            if any(0.95 < length / earlier < 1.05 or atoms > CROWD for earlier, atoms in tried.items()):
                 return []
-            tried.append(length)
             look = self._global.look(ink, length)
+            tried[length] = len(look.atoms) if look else 0
             return [_reading(look, lettering, picture)] if look else []
 
         bond = bond or bond_length(self._scale, ink)
