@@ -142,7 +142,7 @@ def _reaction(smiles: str) -> Facts:
     if len(sides) != 3 or not sides[0] or not sides[2]:
         raise InputError(smiles[:60], "a reaction is written reactants>agents>products")
     before, agents, after = ([_typed(p.replace("\0", "->")) for p in side.split(".") if p] for side in sides)
-    described, change = list(map(_facts, describe_all(before + after))), change_between(before, after)
+    described, change = list(map(_facts, describe_all(before + after))), change_between(before, agents, after)
     return {
         "smiles": ">".join(".".join(each.smiles for each in side) for side in (before, agents, after)),
         "groups": list(dict.fromkeys(name for facts in described for name in facts["groups"])),

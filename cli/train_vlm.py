@@ -97,7 +97,8 @@ def _refusal(args: argparse.Namespace) -> str:
 def _recipe(args: argparse.Namespace) -> Recipe:
     names = ("model", "lora", "rate", "batch", "micro_batch", "epochs", "steps", "four_bit")
     given = {name: getattr(args, name) for name in names if getattr(args, name) is not None}
-    return replace(PRESETS[args.preset], **given | ({"steps": _QUICK, "batch": 1} if args.quick else {}))
+    recipe = replace(PRESETS[args.preset], **given)
+    return replace(recipe, steps=_QUICK, batch=1) if args.quick else recipe
 
 
 def _manner(args: argparse.Namespace, recipe: Recipe) -> "Manner":

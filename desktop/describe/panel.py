@@ -9,14 +9,14 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QTextEdit, QWidget
 
 from rxnlens.desktop.describe.asker import Asker
-from rxnlens.desktop.describe.services import PICTURE_SIZE, DescribingService, Rows, Sheet
+from rxnlens.desktop.describe.services import PICTURE_SIZE, DescribingService, Rows, Sheet, Side
 from rxnlens.desktop.look.widgets import Label, button, column
 from rxnlens.desktop.state.session import Session
 from rxnlens.desktop.work.lane import Lane
 from rxnlens.engine.document import SURE, Kind, Role, Structure
 from rxnlens.engine.errors import RxnlensError
 
-Subject = tuple[tuple[Structure, ...], ...]  # a molecule, or the reactants and the products; empty for nothing
+Subject = tuple[Side, ...]  # a molecule, or the reactants, agents and products; empty for nothing
 _MOST_LISTED = 7  # groups in view at once
 
 
@@ -45,7 +45,8 @@ class DescriptionPanel(QWidget):
         self._sheet = Sheet([], b"", [])
         self.is_working = False
         self.note, self.picture, self.groups = Label(wrap=True), _Picture(), QListWidget()
-        self.text = QTextEdit(readOnly=True, focusPolicy=Qt.FocusPolicy.ClickFocus)
+        self.text = QTextEdit(readOnly=True)
+        self.text.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.generate = button("Ask the Model for Captions", self._ask_model)
         self.groups.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the keys stay with the review
         self.groups.setMouseTracking(True)
@@ -72,10 +73,10 @@ class DescriptionPanel(QWidget):
             return
         subject, item = self._selected(), self._desk.item
         self.generate.setVisible(bool(item and item.kind is Kind.MOLECULE))
-        structures = [structure for side in subject for structure in side]
+        structures = [structure for side in subject[::2] for structure in side]
         if not subject:
             self.note.say("Select a molecule or a reaction.", "faint")
-        elif not all(subject) or not all(structure.smiles for structure in structures):
+        elif not all(subject[::2]) or not all(structure.smiles for structure in structures):
             self.note.say("A structure is missing, so there is nothing to describe.", "faint")
             subject = ()
         elif any(structure.confidence < SURE or structure.problems for structure in structures):
@@ -92,10 +93,18 @@ class DescriptionPanel(QWidget):
         item, entry, index = self._desk.item, self._desk.entry, self._desk.selection.variant
         if item and (item.structure or item.kind is Kind.MOLECULE):
             return ((item.structure or Structure(),),)
-        if entry and index is not None:
-            return entry.reaction.variants[index].reactants, entry.reaction.variants[index].products
-        sides = [entry.figure.members(entry.reaction, role) for role in (Role.REACTANT, Role.PRODUCT) if entry]
-        return tuple(tuple(item.structure or Structure() for item in side) for side in sides)
+        if entry is None:
+            return ()
+        if index is not None:
+            variant = entry.reaction.variants[index]
+            return variant.reactants, variant.agents, variant.products
+        before, along, after = (entry.figure.members(entry.reaction, role) for role in Role)
+        agents = tuple(item.structure for item in along if item.structure)
+        return (
+            tuple(i.structure or Structure() for i in before),
+            agents,
+            tuple(i.structure or Structure() for i in after),
+        )
 
     def _describe(self) -> None:
         """One at a time, and then only the latest: a held arrow key must not build up a queue."""

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from rxnlens.engine.vlm.asking import Backend
 
 PICTURE_SIZE = 320, 230
+Side = tuple[Structure, ...]
 Rows = list[tuple[str, str]]  # a heading and its text
 
 
@@ -48,13 +49,13 @@ class DescribingService:
         ]
         return _sheet(rows, structure, list(said.groups))
 
-    def reaction(self, reactants: tuple[Structure, ...], products: tuple[Structure, ...]) -> Sheet:
+    def reaction(self, reactants: Side, agents: Side, products: Side) -> Sheet:
         """Shows the largest product, with the kinds of group that were gained."""
         from rxnlens.engine.chemistry.build import molecule_of
         from rxnlens.engine.describe.description import change_between
         from rxnlens.engine.describe.groups import find_groups, tallied
 
-        change, product = change_between(reactants, products), max(products, key=lambda each: len(each.smiles))
+        change, product = change_between(reactants, agents, products), max(products, key=lambda each: len(each.smiles))
         rows = [("Groups lost", tallied(change.lost) or "None"), ("Groups gained", tallied(change.gained) or "None")]
         return _sheet(
             rows, product, [group for group in find_groups(molecule_of(product)) if group.name in change.gained]

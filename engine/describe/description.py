@@ -59,8 +59,14 @@ def describe(structure: Structure) -> Description:
     return describe_all([structure])[0]
 
 
-def change_between(reactants: Iterable[Structure], products: Iterable[Structure]) -> Change:
+def change_between(
+    reactants: Iterable[Structure], agents: Iterable[Structure], products: Iterable[Structure]
+) -> Change:
+    """Authors draw reactants over the arrow too. An agent counts as one if most of its groups are in the products."""
     before, after = _census(reactants), _census(products)
+    for groups in (_census([agent]) for agent in agents):
+        if 2 * (groups & (after - before)).total() > groups.total():
+            before += groups
     return Change(dict(before - after), dict(after - before))
 
 

@@ -6,30 +6,40 @@ import subprocess
 from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
+from itertools import accumulate
 from pathlib import Path
 
 import openclatura
 from rdkit import Chem, rdBase
 
 MOST_ATOMS = 200  # naming takes seconds from here on, and nobody reads such a name
+_DEEPEST_CHECKED = 6
 _MARKS = ("()", "[]", "{}")
 
 
 def iupac_names(molecules: Sequence[Chem.Mol]) -> list[str | None]:
-    """openclatura's own check covers about half of its names, and overlooks radicals. OPSIN reads the others back."""
+    """openclatura's own check covers about half of its names. OPSIN reads the others back, in one start of Java."""
     names: list[str | None] = [None] * len(molecules)
     unchecked = {}
     with rdBase.BlockLogs():
         for index, mol in enumerate(molecules):
-            if is_nameable(mol) and (result := openclatura.name(Chem.MolToSmiles(mol), verify_self=True)).name:
-                if result.self_audit and not any(atom.GetNumRadicalElectrons() for atom in mol.GetAtoms()):
-                    names[index] = nested(result.name)
+            if is_nameable(mol) and (name := openclatura.name(Chem.MolToSmiles(mol)).name):
+                if _checks_itself(mol, name):
+                    names[index] = nested(name)
                 else:
-                    unchecked[index] = nested(result.name)
+                    unchecked[index] = nested(name)
         for (index, name), smiles in zip(unchecked.items(), read_back(list(unchecked.values())), strict=False):
             if smiles and _is_same(Chem.MolFromSmiles(smiles), molecules[index]):
                 names[index] = name
     return names
+
+
+def _checks_itself(mol: Chem.Mol, name: str) -> bool:
+    """The check overlooks radicals, and its time grows exponentially with the nesting: minutes for a glycan."""
+    depth = max(accumulate((letter == "(") - (letter == ")") for letter in name))
+    if depth > _DEEPEST_CHECKED or any(atom.GetNumRadicalElectrons() for atom in mol.GetAtoms()):
+        return False
+    return bool(openclatura.name(Chem.MolToSmiles(mol), verify_self=True).self_audit)
 
 
 def is_nameable(mol: Chem.Mol) -> bool:

@@ -45,8 +45,9 @@ def folder_of(model: str) -> Path | None:
 
 def offer_of(model: str) -> Offer:
     from huggingface_hub import model_info, snapshot_download
+    from huggingface_hub.utils import disable_progress_bars
 
-    with _asking_hub(model):
+    with _asking_hub(model), disable_progress_bars():
         card = model_info(model).card_data
         files = snapshot_download(model, dry_run=True, **_FILES)  # type: ignore[call-overload]
     licence = card and (card.get("license_name") or card.get("license"))

@@ -100,6 +100,13 @@ def test_a_name_that_does_not_give_the_molecule_back_is_withheld():
     assert borate != "boric acid"
 
 
+def test_a_deeply_nested_name_is_spared_the_slow_self_check(no_java, monkeypatch):
+    name, asked = names.openclatura.name, []
+    monkeypatch.setattr(names.openclatura, "name", lambda smiles, **options: asked.append(options) or name(smiles))
+    assert names.iupac_names([Chem.MolFromSmiles("OC(=O)" + "COC(C)" * 9 + "O")]) == [None]
+    assert asked == [{}]
+
+
 def test_enclosing_marks_nest_in_iupacs_order():
     assert names.nested("3-((4-((2S)-x)oxy)y)pyridin-2(1H)-one") == "3-({4-[(2S)-x]oxy}y)pyridin-2(1H)-one"
 
@@ -122,6 +129,11 @@ def test_a_reaction_loses_and_gains_groups(capsys):
     facts = described(capsys, "CCC(=O)O.NCC>ClCCl>CCC(=O)NCC")
     assert (facts["lost"], facts["gained"]) == ({"carboxylic acid": 1, "primary amine": 1}, {"secondary amide": 1})
     assert facts["products"][0]["iupac_name"] == "N-ethylpropanamide"
+
+
+def test_a_reactant_over_the_arrow_counts_and_a_base_does_not(capsys):
+    facts = described(capsys, "NCC>ClC(=O)c1cccnc1Cl.CCN(CC)CC>CCNC(=O)c1cccnc1Cl")
+    assert (facts["lost"], facts["gained"]) == ({"primary amine": 1, "acyl chloride": 1}, {"secondary amide": 1})
 
 
 def test_a_picture_is_read_and_drawn_with_highlights(capsys, tmp_path):

@@ -1,4 +1,4 @@
-"""A Qwen2.5-VL of 200,000 random weights, built from its config, through the real commands. Nothing is downloaded."""
+"""Tiny Qwen-VL models of random weights, built from their configs, through the real commands. Nothing is downloaded."""
 
 import json
 
@@ -28,32 +28,41 @@ FIGURES = {
 }
 
 
-@pytest.fixture(scope="module")
-def untrained(tmp_path_factory):
+VISION = {
+    "Qwen2VL": {"embed_dim": 32, "hidden_size": 64},
+    "Qwen2_5_VL": {"hidden_size": 32, "intermediate_size": 32, "out_hidden_size": 64, "fullatt_block_indexes": [0]},
+    "Qwen3VL": {"hidden_size": 32, "intermediate_size": 32, "out_hidden_size": 64, "deepstack_visual_indexes": [0]},
+}
+
+
+def build(family, folder):
     """Like Mol-VL's checkpoint, it has no chat template."""
-    folder = tmp_path_factory.mktemp("qwen")
     words = '[{"reactants": [{"structure": 1}, {"structure": 2}], "conditions": [], "products": [{"structure": 3}]}]'
     corpus = [words, PROMPT, "system\nYou are a helpful assistant.\nuser\nassistant"]
     tokenizer = transformers.Qwen2Tokenizer().train_new_from_iterator(corpus, 400, new_special_tokens=SPECIAL)
     ids = dict(zip(SPECIAL, tokenizer.convert_tokens_to_ids(SPECIAL), strict=True))
-    transformers.Qwen2_5_VLProcessor(
-        transformers.Qwen2VLImageProcessor(), tokenizer, transformers.Qwen2VLVideoProcessor()
-    ).save_pretrained(folder)
+    video = transformers.Qwen3VLVideoProcessor if family == "Qwen3VL" else transformers.Qwen2VLVideoProcessor
+    processor = getattr(transformers, f"{family}Processor")(transformers.Qwen2VLImageProcessor(), tokenizer, video())
+    processor.save_pretrained(folder)
     text = {"vocab_size": len(tokenizer) + 5, "hidden_size": 64, "intermediate_size": 128, "num_hidden_layers": 2}
     text |= {"num_attention_heads": 4, "num_key_value_heads": 2, "bos_token_id": None, "eos_token_id": None}
     text["rope_parameters"] = {"rope_type": "default", "rope_theta": 1000.0, "mrope_section": [2, 3, 3]}
-    vision = {"depth": 1, "hidden_size": 32, "intermediate_size": 32, "num_heads": 2, "out_hidden_size": 64}
-    config = transformers.Qwen2_5_VLConfig(
-        text_config=text,
-        vision_config=vision | {"fullatt_block_indexes": [0]},
+    config = getattr(transformers, f"{family}Config")(
+        text_config=text | {"head_dim": 16},
+        vision_config=VISION[family] | {"depth": 1, "num_heads": 2, "patch_size": 14},
         image_token_id=ids["<|image_pad|>"],
         video_token_id=ids["<|video_pad|>"],
         vision_start_token_id=ids["<|vision_start|>"],
         vision_end_token_id=ids["<|vision_end|>"],
     )
     torch.manual_seed(0)
-    transformers.Qwen2_5_VLForConditionalGeneration(config).save_pretrained(folder)
+    getattr(transformers, f"{family}ForConditionalGeneration")(config).save_pretrained(folder)
     return str(folder)
+
+
+@pytest.fixture(scope="module")
+def untrained(tmp_path_factory):
+    return build("Qwen2_5_VL", tmp_path_factory.mktemp("qwen"))
 
 
 @pytest.fixture(scope="module")
@@ -111,6 +120,14 @@ def test_lora_changes_only_the_language_model_and_a_run_is_never_mixed_with_anot
     assert train(*words, "--rate", 0.01) == 0
     assert train(*words, "--rate", 0.5) == 1
     assert "other data or settings" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("family", ["Qwen2VL", "Qwen3VL"])
+def test_the_other_qwens_train_and_answer_too(family, tmp_path):
+    model = build(family, tmp_path / "base")
+    assert train("bros", "--model", model, "--quick", "--max-pixels", 9000, "-o", tmp_path) == 0
+    questions = [Question(Image.new("RGB", (side, 56)), "?", {"enum": [[side]]}) for side in (56, 112)]
+    assert open_backend(Options(str(tmp_path / "bros" / "model"))).ask(questions) == ["[56]", "[112]"]
 
 
 @pytest.mark.parametrize("form", Form)

@@ -158,7 +158,8 @@ class _Scheme:
         return Box(x, y, x + part.size[0], y + part.size[1])
 
     def _put_species(self, parts: list[_Part], cell: Cell) -> tuple[list[int], Box]:
-        (x, y), ids, boxes = self._centres[cell], [], []
+        (x, y), boxes = self._centres[cell], []
+        ids: list[int] = []
         x -= self._width(parts) / 2
         for part in parts:
             if ids:
