@@ -75,6 +75,14 @@ def letter_height(ink: np.ndarray) -> float | None:
     return float(np.quantile(height[is_letter], 0.5, weights=height[is_letter], method="inverted_cdf"))
 
 
+def has_sideways_letters(ink: np.ndarray) -> bool:
+    """Upright, nearly every letter is higher than it is wide."""
+    _, _, width, height, pixels = blots(ink, 110).T
+    short, long = np.minimum(width, height), np.maximum(width, height)
+    is_letter = (short >= 5) & (long < 2 * short) & (pixels > 0.25 * width * height)
+    return bool((is_letter & (width > height)).sum() > 2 * (is_letter & (height > width)).sum())
+
+
 def _paper(pixels: np.ndarray) -> np.ndarray:
     """The colour behind each pixel."""
     paper = cv2.morphologyEx(pixels, cv2.MORPH_CLOSE, np.ones((_WIDEST_STROKE, _WIDEST_STROKE), np.uint8))

@@ -9,7 +9,7 @@ import numpy as np
 
 from rxnlens.engine.document import SURE, Item, Kind, Structure
 from rxnlens.engine.geometry import Box
-from rxnlens.engine.ink import STROKE, blots
+from rxnlens.engine.ink import STROKE, has_sideways_letters
 from rxnlens.engine.pages.frame import Frame
 from rxnlens.engine.pages.source import open_source
 from rxnlens.engine.runtime import Runtime
@@ -37,7 +37,7 @@ class LoneMoleculeReader:
     def read_file(self, path: str | Path) -> Structure:
         ink = picture_ink(path)
         structure = self._reader.read(ink)
-        if structure.confidence < SURE and _has_sideways_letters(ink):
+        if structure.confidence < SURE and has_sideways_letters(ink):
             for turns in (1, 3):
                 if (upright := self._turned(ink, turns)).confidence >= SURE:
                     return upright
@@ -56,14 +56,6 @@ class LoneMoleculeReader:
             figures = self._engine.read_page(source, 1)
         found = [item.structure for figure in figures for item in figure.items if item.kind is Kind.MOLECULE]
         return found[0] if len(found) == 1 else None
-
-
-def _has_sideways_letters(ink: np.ndarray) -> bool:
-    """Upright, nearly every letter is higher than it is wide."""
-    _, _, width, height, pixels = blots(ink, 110).T
-    short, long = np.minimum(width, height), np.maximum(width, height)
-    is_letter = (short >= 5) & (long < 2 * short) & (pixels > 0.25 * width * height)
-    return (is_letter & (width > height)).sum() > 2 * (is_letter & (height > width)).sum()
 
 
 def _is_small_part(structure: Structure, ink: np.ndarray) -> bool:

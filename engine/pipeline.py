@@ -13,7 +13,7 @@ from rxnlens.engine.boxes.items import ItemReader
 from rxnlens.engine.boxes.parts import Parts, find_parts
 from rxnlens.engine.document import Document, Figure, Item, Kind
 from rxnlens.engine.geometry import Box
-from rxnlens.engine.ink import letter_height, strengthened, to_ink
+from rxnlens.engine.ink import has_sideways_letters, letter_height, strengthened, to_ink
 from rxnlens.engine.meaning.interpret import interpret
 from rxnlens.engine.ordering import numbered
 from rxnlens.engine.pages.captions import printed_caption
@@ -94,15 +94,28 @@ class Engine:
         most = math.sqrt(_MOST_PIXELS / max(box.area, 1))
         scale = min(_PDF_SCALE if source.in_points else 1, most)
         ink = _ink(source, page, scale, box)
-        sight = self._detector.look(ink, _PDF_BOND * scale if source.in_points else None)
-        if source.in_points and not sight.has_molecules and (letter_height(ink) or 0) > 0.8 * _PDF_BOND * scale:
-            sight = self._detector.look(ink)  # a slide, a poster or a screenshot: far larger than print
-        if turns := sight.quarter_turns():
-            sight = self._detector.look(_ink(source, page, scale, box, turns), sight.bond)
+        # A slide, or a screenshot saved as a PDF, has letters larger than a journal's bonds.
+        is_print = source.in_points and (letter_height(ink) or 0) < _PDF_BOND * scale
+        sight = self._detector.look(ink, _PDF_BOND * scale if is_print else None)
+        sight, turns = self._upright(sight)
         finer = min(scale * _FINE_BOND / sight.bond, 3 * scale, most)
         if finer > 1.35 * scale and sight.has_molecules:
             sight, scale = sight.enlarged(_ink(source, page, finer, box, turns), finer / scale), finer
         return sight, Frame(box, scale, turns)
+
+    def _upright(self, sight: Sight) -> tuple[Sight, int]:
+        """The detector may overlook that a little text lies on its side, and may take one side for the other."""
+
+        def turned(turns: int) -> tuple[Sight, int]:
+            return self._detector.look(np.ascontiguousarray(np.rot90(sight.ink, -turns)), sight.bond), turns
+
+        seen = sight.quarter_turns()
+        if not seen and not (sight.has_molecules and has_sideways_letters(sight.ink)):
+            return sight, 0
+        other, turns = turned(seen or 3)
+        if not seen and other.text_running() < 2 * sight.text_running() + 10:
+            return sight, 0
+        return turned(4 - turns) if self._reader.is_upside_down(other) else (other, turns)
 
     def _read(self, page: int, region: Region, sight: Sight, frame: Frame, parts: Parts) -> Figure:
         found, pluses = self._reader.read(sight, parts)

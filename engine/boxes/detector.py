@@ -43,10 +43,13 @@ class Sight:
         """An arrow there is a dative bond or pushes electrons."""
         return any(score > 0.5 and all(map(box.grown(-0.2 * self.bond).contains, points)) for box, score in self.boxes)
 
+    def text_running(self, way: tuple[int, int] = (1, 0)) -> int:
+        """The cells of text that runs that way."""
+        return int((self.flow[self.areas[Area.LINE] > 0.5] @ way > 0.6).sum())
+
     def quarter_turns(self) -> int:
         """How often the picture must be turned to the right for its text to run from left to right."""
-        running = self.flow[self.areas[Area.LINE] > 0.5]
-        up, down, level = ((running @ way > 0.6).sum() for way in ((0, -1), (0, 1), (1, 0)))
+        up, down, level = map(self.text_running, ((0, -1), (0, 1), (1, 0)))
         return 0 if max(up, down) < 2 * level + 20 else 1 if up > down else 3
 
 

@@ -57,6 +57,18 @@ class ItemReader:
             alternatives=tuple(drawing.mapped(origin=origin) for drawing in structure.alternatives),
         )
 
+    def is_upside_down(self, sight: Sight) -> bool:
+        """By which way up its longest lines of text read better."""
+        runs = sorted(
+            (run for block in find_blocks(sight, pieces_of(sight)) for run in block), key=lambda run: run.box.width
+        )
+        pictures = [run.picture(sight.ink) for run in runs[-12:]]
+        as_seen, turned = (
+            sum(line.confidence for line in self._lines.read([np.rot90(each, turns).copy() for each in pictures]))
+            for turns in (0, 2)
+        )
+        return turned > as_seen + 0.1  # PCC upside down reads as OOd, and almost as surely
+
     def all_as_text(self, sight: Sight) -> str:
         pieces = [replace(piece, family=Mark.TEXT) for piece in pieces_of(sight)]
         runs = sorted((run for block in find_blocks(sight, pieces) for run in block), key=lambda run: run.box.centre[1])

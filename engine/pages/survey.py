@@ -50,7 +50,8 @@ def survey(source: Source, page: int) -> list[Region]:
 
 def _may_hold_figures(content: PageContent) -> bool:
     pictures = [box for box in content.pictures if min(box.width, box.height) > 20 or box.width > 100]
-    return bool(pictures) or sum(min(box.width, box.height) > 2 for box in content.paths) >= 3
+    sides = [min(box.width, box.height) for box in content.paths]  # some programs draw a whole scheme as one path
+    return bool(pictures) or sum(side > 2 for side in sides) >= 3 or max(sides, default=0) > 20
 
 
 def _survey_picture(source: Source, page: int, whole: Box) -> list[Region]:
