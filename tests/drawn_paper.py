@@ -119,7 +119,7 @@ def _draw(shape, drawn):
 class FakeEngine:
     """Knows `pages`, whatever the file. It overlooks the pages in `missed`, and waits while `gate` is shut."""
 
-    runtime = SimpleNamespace(providers=lambda: ["CPUExecutionProvider"])
+    runtime = SimpleNamespace(provider_in_use=lambda: "CPUExecutionProvider")
 
     def __init__(self, pages):
         self.pages = pages

@@ -1,7 +1,7 @@
 """Someone at the window, with a mouse and a keyboard."""
 
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QPushButton
 
@@ -52,6 +52,11 @@ class User:
             widget.repaint()
         QTest.mouseRelease(widget, LEFT, modifier, last)
         QApplication.processEvents()
+
+    def wheel(self, place, notches, modifier=PLAIN):
+        widget, point = place
+        turn = QPoint(0, 120 * notches), Qt.MouseButton.NoButton, modifier, Qt.ScrollPhase.NoScrollPhase, False
+        QApplication.sendEvent(widget, QWheelEvent(QPointF(point), QPointF(point), QPoint(), *turn))
 
     def drop(self, *paths):
         content = QMimeData()

@@ -1,5 +1,7 @@
 """Painting the rows of the list."""
 
+import re
+
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter
 
@@ -118,7 +120,7 @@ class RowPainter:
         rounded(self.painter, chip, theme.tint(colour, 0.14), None, 9)
         write(self.painter, chip, text, colour, CENTRE)
         is_edited = reaction.corrected or any(item.corrected or item.placed for item in entry.items)
-        notes = " · ".join(["did not work"] * reaction.failed + ["edited"] * is_edited)
+        notes = " · ".join(filter(None, (reaction.result, "did not work" * reaction.failed, "edited" * is_edited)))
         write(self.painter, place.adjusted(chip.right() - place.left() + 8, 0, 0, 0), notes, look.faint)
 
     def _variant(self, row: VariantRow, place: QRectF) -> None:
@@ -159,7 +161,12 @@ class RowPainter:
             number = self._number(item, spot.role, spot.place.topLeft() + QPointF(6, 2.5))
             self._set_font(12)
             rest = spot.place.adjusted(number.width() + 12, 0, -4, 0)
-            write(self.painter, rest, "reading…" if item.unread else item.text.replace("\n", " · "), self.look.text)
+            write(
+                self.painter,
+                rest,
+                "reading…" if item.unread else re.sub(r"(?<![,;])\n", " · ", item.text),
+                self.look.text,
+            )
 
     def _number(self, item: Item, role: Role | None, corner: QPointF) -> QRectF:
         self._set_font(10, bold=True)

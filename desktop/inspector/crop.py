@@ -1,7 +1,7 @@
 """A box's part of the page, enlarged to fill the widget."""
 
-from PySide6.QtCore import QRectF, QSize
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QRectF, QSize, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from rxnlens.desktop.look import theme
@@ -9,11 +9,11 @@ from rxnlens.desktop.look.widgets import pen, rect_of, rounded, sized, write
 from rxnlens.desktop.page.layout import Sheet
 from rxnlens.desktop.state.pictures import CROP, Pictures, Tile
 from rxnlens.engine.editing.refs import PageRef
-from rxnlens.engine.geometry import Box
+from rxnlens.engine.geometry import Box, Point
 from rxnlens.engine.pages.frame import Frame
 
 CAPTION = 18
-MOST_ZOOM = 5.0
+MOST_ZOOM, MOST_MAGNIFIED = 5.0, 4.0
 
 
 def turned(turns: int) -> Frame:
@@ -58,12 +58,15 @@ class Pane(QWidget):
 
 
 class CropPane(Pane):
+    magnified = Signal(float, object)  # by the wheel: the arguments for `magnify`
+
     def __init__(self, pictures: Pictures, caption: str) -> None:
         super().__init__(caption)
         self._pictures = pictures
         self.page = PageRef(0, 1)
         self.box = self.frame = Box(0, 0, 1, 1)  # the frame is what must fit
         self.turns = 0
+        self._factor, self._shift = 1.0, (0.0, 0.0)
         pictures.arrived.connect(self.update)
 
     def show_box(self, page: PageRef, turns: int, box: Box, frame: Box) -> None:
@@ -71,11 +74,24 @@ class CropPane(Pane):
         self.page, self.turns, self.box, self.frame = page, turns, box, frame
         self.update()
 
+    def magnify(self, factor: float = 1.0, shift: Point = (0.0, 0.0)) -> None:
+        """`shift` leads from the frame's centre to what is in the middle."""
+        self._factor, self._shift = factor, shift
+        self.update()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        factor = min(max(self._factor * 1.25 ** (event.angleDelta().y() / 120), 1), MOST_MAGNIFIED)
+        x, y = self.sheet.on_page((event.position().x(), event.position().y()))
+        spot, kept = complex(x, y) - complex(*self.frame.centre), self._factor / factor
+        shift = spot + (complex(*self._shift) - spot) * kept if factor > 1 else 0j
+        self.magnify(factor, (shift.real, shift.imag))
+        self.magnified.emit(factor, self._shift)
+
     @property
     def sheet(self) -> Sheet:
-        room, (x, y) = self.room, self.frame.centre
+        room, (x, y) = self.room, self.frame.mapped(origin=self._shift).centre
         zoom = min(room.width() / max(self.frame.width, 1), room.height() / max(self.frame.height, 1), MOST_ZOOM) * 0.96
-        ratio = self.devicePixelRatioF()
+        zoom, ratio = zoom * self._factor, self.devicePixelRatioF()
         # The crop's corner goes on a whole pixel, which keeps it sharp.
         left = round((room.center().x() + (self.box.x0 - x) * zoom) * ratio) / ratio
         top = round((room.center().y() + (self.box.y0 - y) * zoom) * ratio) / ratio

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QWidget
 
 from rxnlens.desktop.inspector.crop import CropPane, turned
@@ -69,6 +69,10 @@ class Inspector(QWidget):
             field.finished.connect(self.finished)
         for sketch in (self.printed, self.reading):
             sketch.edited.connect(self._take_drawing)
+        self.printed.magnified.connect(self.reading.magnify)
+        self.reading.magnified.connect(self.printed.magnify)
+        for offer in self.runners_up:
+            offer.installEventFilter(self)
         self.desk.selected.connect(self._follow_selection)
         self.desk.changed.connect(self._load)
 
@@ -93,6 +97,16 @@ class Inspector(QWidget):
         self.smiles.settle()
         self._set_structure("Replace Structure", structure)
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A runner-up is previewed under the pointer."""
+        structure = self._shown and self._shown[1].structure
+        if structure and event.type() == QEvent.Type.Enter and watched in self.runners_up:
+            index = self.runners_up.index(watched)  # type: ignore[arg-type]
+            self.preview.show_structure(structures.with_runner_up(structure, index), "Runner-up")
+        elif structure and event.type() == QEvent.Type.Leave:
+            self.preview.show_structure(structure)
+        return False
+
     def _follow_selection(self) -> None:
         self.commit()
         if self.isAncestorOf(QApplication.focusWidget() or self.window()):
@@ -101,6 +115,8 @@ class Inspector(QWidget):
         atom = self.desk.selection.atom
         self.reading.chosen = Target(atom) if atom is not None and atom < len(self.reading.drawing.atoms) else Target()
         self.printed.chosen = Target()
+        for pane in (self.printed, self.reading, self.crop):
+            pane.magnify()
 
     def _load(self) -> None:
         ref, figure, item = self.desk.selection.figure, self.desk.figure, self.desk.item

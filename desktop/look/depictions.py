@@ -83,7 +83,7 @@ def _pixmap(structure: Structure, width: int, height: int, ratio: float, *, expa
 
 
 def _svg(structure: Structure, width: int, height: int, *, expanded: bool) -> str:
-    from rdkit import rdBase
+    from rdkit import Chem, rdBase
     from rdkit.Chem import rdAbbreviations
     from rdkit.Chem.Draw import rdMolDraw2D
 
@@ -105,7 +105,11 @@ def _svg(structure: Structure, width: int, height: int, *, expanded: bool) -> st
     options.singleColourBonds = options.singleColourWedgeBonds = True
     options.addStereoAnnotation = expanded
     if not expanded and "SUP" in structure.molblock:
-        molecule = rdAbbreviations.CondenseAbbreviationSubstanceGroups(molecule)
+        for group in Chem.GetMolSubstanceGroups(molecule):
+            if len(group.GetBonds()) != 1:  # RDKit fails on some groups inside a chain, so those are spelt out
+                group.SetProp("TYPE", "GEN")
+        with rdBase.BlockLogs():
+            molecule = rdAbbreviations.CondenseAbbreviationSubstanceGroups(molecule)
     for atom in molecule.GetAtoms() if "SUP" in structure.molblock or structure.generic_names else ():
         if atom.HasProp("atomLabel"):
             atom.SetProp("_displayLabel", _typeset(atom.GetProp("atomLabel")))

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
 from rxnlens.desktop.look.theme import ARROW, PAPER, UNSURE, tint
 from rxnlens.desktop.look.widgets import BADGE, badge, disc, pen, rect_of, rounded, sized
 from rxnlens.desktop.page.layout import Sheet
 from rxnlens.engine.document import SURE, Figure, Item, Kind, Reaction, Role, Status
-from rxnlens.engine.editing.findings import check_item
+from rxnlens.engine.editing.findings import check_item, vouched_for
 from rxnlens.engine.editing.reactions import reaction_of, role_in
 from rxnlens.engine.editing.selection import Selection
 from rxnlens.engine.geometry import Box, Point
@@ -20,7 +20,7 @@ ROOM_FOR_ROLE = 96  # pixels
 def paint_figure(painter: QPainter, sheet: Sheet, figure: Figure, selection: Selection, hovered: int | None) -> None:
     """`selection` is empty unless it is in this figure."""
     current = reaction_of(figure, selection.reaction.id) if selection.reaction else None
-    roles = _usual_roles(figure)
+    roles, seen = _usual_roles(figure), vouched_for(figure)
     painter.setFont(sized(painter.font(), 9, bold=True))
     row = current.variants[selection.variant].box if current and selection.variant is not None else None
     if row:
@@ -35,7 +35,10 @@ def paint_figure(painter: QPainter, sheet: Sheet, figure: Figure, selection: Sel
         role = role_in(current, item.id) if current else None
         is_chosen = item.id in selection.items
         painter.setOpacity(1.0 if role or is_chosen or item.id == hovered or not current else 0.4)
-        _paint_item(painter, sheet, item, role or roles.get(item.id), bool(role), is_chosen or item.id == hovered)
+        is_lit = is_chosen or item.id == hovered
+        number = _paint_item(painter, sheet, item, role or roles.get(item.id), bool(role), is_lit)
+        if number and item.kind is Kind.MOLECULE and item.id not in seen and next(check_item(item), None):
+            badge(painter, number.topRight() + QPointF(1, 0), "?", UNSURE, PAPER.text)
         if is_chosen:
             _paint_handles(painter, sheet.shown(item.box).grown(2))
     painter.setOpacity(1.0)
@@ -72,7 +75,10 @@ def _usual_roles(figure: Figure) -> dict[int, Role]:
     return roles | {item_id: role for role in order for reaction in standing for item_id in reaction.ids(role)}
 
 
-def _paint_item(painter: QPainter, sheet: Sheet, item: Item, role: Role | None, is_member: bool, is_lit: bool) -> None:
+def _paint_item(
+    painter: QPainter, sheet: Sheet, item: Item, role: Role | None, is_member: bool, is_lit: bool
+) -> QRectF | None:
+    """Gives the place of its number, if that is shown."""
     colour = PAPER.role(role)
     box = sheet.shown(item.box).grown(2)
     style = Qt.PenStyle.DashLine if item.unread else Qt.PenStyle.SolidLine
@@ -87,14 +93,12 @@ def _paint_item(painter: QPainter, sheet: Sheet, item: Item, role: Role | None, 
                 disc(painter, QPointF(*sheet.shown_point((atom.x, atom.y))), 6, tint(UNSURE, 0.4))
     # Numbers keep their size at any zoom, so on small print they would bury what they mark.
     if not (is_molecule or is_lit or (is_member and box.height >= BADGE + 4)):
-        return
+        return None
     has_room = role and is_member and is_molecule and box.width >= ROOM_FOR_ROLE
     text = f"{item.id} {role.name.lower()}" if role and has_room else str(item.id)
     width = max(painter.fontMetrics().horizontalAdvance(text) + 7, BADGE)
     corner = QPointF(box.x0, box.y0 - BADGE + 1) if is_molecule else QPointF(box.x0 - width, box.y0)
-    place = badge(painter, corner, text, colour, "white")
-    if is_molecule and not item.unread and next(check_item(item), None):
-        badge(painter, place.topRight() + QPointF(1, 0), "?", UNSURE, PAPER.text)
+    return badge(painter, corner, text, colour, "white")
 
 
 def _paint_handles(painter: QPainter, box: Box) -> None:

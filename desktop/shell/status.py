@@ -27,7 +27,8 @@ class StatusBar(QStatusBar):
         for widget in (self.activity, self.progress, self.toggle, self.zoom):
             self.addPermanentWidget(widget)
         self._fading = QTimer(self, singleShot=True, interval=REMARK_TIME)
-        self._fading.timeout.connect(lambda: self.remark.say(self._hint, "faint"))
+        self._fading.timeout.connect(self._drop_remark)
+        session.desk.selected.connect(self._drop_remark)
         session.desk.said.connect(self._say)
         session.reader.progressed.connect(self._show_progress)
         session.library.busy.connect(self._show_progress)
@@ -42,6 +43,10 @@ class StatusBar(QStatusBar):
     def _say(self, text: str) -> None:
         self.remark.say(text)
         self._fading.start()
+
+    def _drop_remark(self) -> None:
+        self._fading.stop()
+        self.remark.say(self._hint, "faint")
 
     def _is_reading(self) -> bool:
         reader = self._session.reader

@@ -71,4 +71,4 @@ class Review:
             self._desk.select(Selection.of(entry, next(iter(entry.findings), None)), reveal=True)
         else:
             self._desk.select(Selection())
-            self._desk.said.emit("Nothing in the list is left to review.")
+            self._desk.said.emit("Nothing in the list is left to review. Ctrl+E exports.")

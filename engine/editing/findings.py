@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 
-from rxnlens.engine.document import SURE, Figure, Item, Kind, Reaction, Role
+from rxnlens.engine.document import SURE, Figure, Item, Kind, Reaction, Role, Status
+from rxnlens.engine.editing.boxes import ids_of
 
 ROLE_NAMES = {Role.REACTANT: "Reactant", Role.CONDITION: "Condition", Role.PRODUCT: "Product"}
 
@@ -28,12 +29,12 @@ class Finding:
 
 def check_reaction(figure: Figure, reaction: Reaction) -> tuple[Finding, ...]:
     """The gravest first."""
-    found = []
+    found, seen = [], vouched_for(figure)
     for role in Role:
         if role is not Role.CONDITION and not reaction.ids(role):
             found.append(Finding(Severity.ERROR, f"No {ROLE_NAMES[role].lower()}"))
         for item in figure.members(reaction, role):
-            found += check_item(item, role)
+            found += [each for each in check_item(item, role) if each.severity < Severity.DOUBT or item.id not in seen]
     found += [Finding(Severity.DOUBT, problem.message) for problem in reaction.problems if not reaction.corrected]
     if reaction.confidence < SURE:
         found.append(Finding(Severity.DOUBT, f"The roles are unsure ({percent(reaction.confidence)})"))
@@ -44,6 +45,11 @@ def check_reaction(figure: Figure, reaction: Reaction) -> tuple[Finding, ...]:
         if least < SURE and not variant.problems:
             found.append(Finding(Severity.DOUBT, f"{name}: unsure reading ({percent(least)})", variant=index))
     return tuple(sorted(found, key=lambda finding: finding.severity))
+
+
+def vouched_for(figure: Figure) -> set[int]:
+    """The items of accepted reactions: an intermediate that was checked in one step is not doubted in the next."""
+    return {item_id for each in figure.reactions if each.status is Status.ACCEPTED for item_id in ids_of(each)}
 
 
 def check_item(item: Item, role: Role | None = None) -> Iterator[Finding]:

@@ -126,4 +126,4 @@ def toggle_failed(figure: Figure, reaction_id: int) -> Figure:
 
 
 def _vouched(reaction: Reaction) -> Reaction:
-    return replace(reaction, corrected=True, confidence=1.0)
+    return replace(reaction, corrected=True, confidence=1.0, problems=())

@@ -103,7 +103,8 @@ def _without(drawing: Drawing, atoms: set[int], bonds: list[Bond]) -> Drawing:
 def difference(drawing: Drawing, other: Drawing) -> str:
     """What `other` reads differently, in a few words."""
     if len(drawing.atoms) != len(other.atoms):
-        return f"{len(other.atoms) - len(drawing.atoms):+d} atoms"
+        more = len(other.atoms) - len(drawing.atoms)
+        return f"{abs(more)} atom{'s' * (abs(more) > 1)} {'more' if more > 0 else 'fewer'}"
     words = [
         f"{printed(theirs) or 'C'} for {printed(ours) or 'C'}"
         for ours, theirs in zip(drawing.atoms, other.atoms, strict=True)

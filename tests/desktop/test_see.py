@@ -3,9 +3,8 @@
 from dataclasses import replace
 
 from drawn_paper import write_pdf
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QColor, QWheelEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QColor
 from window_user import CONTROL
 
 from rxnlens.desktop.cards.spots import Part
@@ -50,8 +49,7 @@ def test_selection_is_linked_both_ways(user):
 def test_zooming_keeps_the_spot_under_the_pointer(user):
     viewport, point = user.on_box(5)
     before = user.window.pages.pages.zoom
-    turn = QPoint(0, 600), Qt.MouseButton.NoButton, CONTROL, Qt.ScrollPhase.NoScrollPhase, False
-    QApplication.sendEvent(viewport, QWheelEvent(QPointF(point), QPointF(point), QPoint(), *turn))
+    user.wheel((viewport, point), 5, CONTROL)
     assert user.window.pages.pages.zoom > 2 * before
     assert (user.on_box(5)[1] - point).manhattanLength() <= 3
     user.press("Ctrl+0")

@@ -1,7 +1,8 @@
 """Correcting a molecule."""
 
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtGui import QEnterEvent
 from PySide6.QtWidgets import QApplication
 from rdkit import Chem
 from window_user import SHIFT
@@ -86,7 +87,17 @@ def test_dragging_adds_and_the_delete_key_deletes(user):
 
 
 def test_the_runner_up_is_one_click_away_and_so_is_the_way_back(user):
+    QApplication.sendEvent(user.button("SH for OH"), QEnterEvent(QPointF(), QPointF(), QPointF()))
+    assert (user.inspector.preview.structure.smiles, smiles(user)) == ("CC(S)c1ccccc1", "CC(O)c1ccccc1")
     user.click(user.button("SH for OH"))
     assert smiles(user) == "CC(S)c1ccccc1"
     user.click(user.button("OH for SH"))
     assert smiles(user) == "CC(O)c1ccccc1"
+
+
+def test_the_wheel_magnifies_the_print_and_the_reading_together(user):
+    sketch, point = user.on_atom(2)
+    before = sketch.sheet.zoom
+    user.wheel((sketch, point), 3)
+    assert user.inspector.printed.sheet.zoom > 1.8 * before
+    assert (user.on_atom(2)[1] - point).manhattanLength() <= 3

@@ -85,3 +85,15 @@ def test_a_substructure_may_be_kekule_smiles_or_smarts(query):
 def test_a_bad_substructure_is_refused():
     with pytest.raises(RxnlensError, match="neither"):
         substructure_hits("c1cc(", ["C"])
+
+
+def test_a_doubt_about_the_roles_is_a_finding_until_a_person_sets_them():
+    doubted = reactions.with_reaction(STEPS, replace(STEPS.reactions[0], problems=(Problem("The parsers differ."),)))
+    assert [finding.message for finding in entries(doubted)[0].findings] == ["The parsers differ."]
+    assert entries(reactions.set_role(doubted, 1, [2], None))[0].findings == ()
+
+
+def test_an_intermediate_that_was_accepted_is_not_doubted_again():
+    both = reactions.set_role(STEPS, 1, [5], Role.PRODUCT)
+    assert entries(both)[1].findings
+    assert not entries(reactions.set_status(both, 1, Status.ACCEPTED))[1].findings
