@@ -1,4 +1,4 @@
-"""Pictures of known molecules, from RDKit's renderer, which the networks never trained on, and from our own."""
+"""Pictures of known molecules, from RDKit's renderer and from our own."""
 
 import io
 import random

@@ -171,13 +171,13 @@ def drawing_from_molecule(mol: Chem.Mol, bond_length: float = 25.0) -> Drawing:
     ]
     wavy = _wavy_bonds(mol)
     bonds = [
-        Bond(b.GetBeginAtomIdx(), b.GetEndAtomIdx(), BondKind.WAVY if b.GetIdx() in wavy else _kind(b))
+        Bond(b.GetBeginAtomIdx(), b.GetEndAtomIdx(), BondKind.WAVY if b.GetIdx() in wavy else bond_kind(b))
         for b in mol.GetBonds()
     ]
     return Drawing(tuple(atoms), tuple(bonds))
 
 
-def _kind(bond: Chem.Bond) -> BondKind:
+def bond_kind(bond: Chem.Bond) -> BondKind:
     return _ORDERS.get(bond.GetBondType()) or _WEDGES.get(bond.GetBondDir(), BondKind.SINGLE)
 
 
@@ -188,7 +188,7 @@ def _wavy_bonds(mol: Chem.Mol) -> set[int]:
         if element.type == Chem.StereoType.Bond_Double and element.specified != Chem.StereoSpecified.Specified:
             double = mol.GetBondWithIdx(element.centeredOn)
             beside = [bond for atom in (double.GetBeginAtom(), double.GetEndAtom()) for bond in atom.GetBonds()]
-            plain = [bond for bond in beside if _kind(bond) is BondKind.SINGLE]
+            plain = [bond for bond in beside if bond_kind(bond) is BondKind.SINGLE]
             if plain:
                 wavy.add(min(plain, key=_stereo_at_ends).GetIdx())
     return wavy

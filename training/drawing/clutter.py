@@ -82,10 +82,10 @@ def _dots(picture: Depiction, rng: random.Random) -> None:
     style = picture.style
     # Larger than a radical's dot: these mark isotopes or ring fusions.
     radius, reach = style.bond * rng.uniform(0.09, 0.15), rng.choice((0, 0.4, 0.4))
-    for _ in range(rng.randint(1, 7)):
+    for _ in range(rng.randint(1, 12)):
         at = _near_atom(picture, rng, reach * 0.75, reach * 1.2)
         if not any(atom.box and atom.box.grown(radius).contains((at.real, at.imag)) for atom in picture.drawing.atoms):
-            Brush(picture.ink, max(1, style.line - 1)).circle(at, radius, filled=not reach or rng.random() < 0.7)
+            Brush(picture.ink, max(1, style.line - 1)).circle(at, radius, filled=not reach or rng.random() < 0.6)
 
 
 def _highlights(picture: Depiction, rng: random.Random) -> None:

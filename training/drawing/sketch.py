@@ -7,10 +7,8 @@ from dataclasses import dataclass, field
 from rdkit import Chem
 from rdkit.Chem import rdDepictor
 
+from rxnlens.engine.chemistry.build import bond_kind
 from rxnlens.engine.drawing import BondKind
-
-ORDERS = {Chem.BondType.DOUBLE: BondKind.DOUBLE, Chem.BondType.TRIPLE: BondKind.TRIPLE}
-WEDGES = {Chem.BondDir.BEGINWEDGE: BondKind.WEDGE, Chem.BondDir.BEGINDASH: BondKind.HASH}
 
 
 @dataclass(eq=False, slots=True)
@@ -131,8 +129,7 @@ def sketch_of(mol: Chem.Mol) -> Sketch:
     aromatic = []
     for index in range(mol.GetNumBonds()):
         bond = mol.GetBondWithIdx(index)
-        kind = ORDERS.get(bond.GetBondType()) or WEDGES.get(bond.GetBondDir(), BondKind.SINGLE)
-        sketch.link(sketch.nodes[bond.GetBeginAtomIdx()], sketch.nodes[bond.GetEndAtomIdx()], kind)
+        sketch.link(sketch.nodes[bond.GetBeginAtomIdx()], sketch.nodes[bond.GetEndAtomIdx()], bond_kind(bond))
         aromatic.append(bond.GetIsAromatic())
     info = mol.GetRingInfo()
     for atoms, bonds in zip(info.AtomRings(), info.BondRings(), strict=True):

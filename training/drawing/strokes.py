@@ -116,7 +116,7 @@ def draw_sign(brush: Brush, at: complex, charge: int, size: float, rng: random.R
     if not charge:
         brush.circle(at, size * rng.uniform(0.07, 0.13), filled=True)
         return
-    arm = size * rng.uniform(0.12, 0.3)
+    arm = size * rng.uniform(0.12 if circled or charge > 0 else 0.08, 0.3)
     brush.line(at - arm, at + arm)
     if charge > 0:
         brush.line(at - arm * 1j, at + arm * 1j)

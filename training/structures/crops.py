@@ -84,7 +84,7 @@ def cut(example: Example, rng: random.Random, bond: float) -> tuple[np.ndarray, 
     ink = cv2.warpAffine(example.ink, matrix, (width, height), flags=cv2.INTER_LINEAR if skew else cv2.INTER_NEAREST)
     atoms = (np.stack((example.atoms, example.signs)) - complex(left, top)) * complex(1, skew)
     atoms = atoms.real * (WIDTH / width) + 1j * atoms.imag * (HEIGHT / height)
-    saved_bond = rng.choices((example.bond, rng.uniform(24, 45), rng.uniform(14, 24)), (5, 4, 1.3))[0]
+    saved_bond = rng.choices((example.bond, rng.uniform(24, 45), rng.triangular(10, 24, 17)), (5, 4, 1.5))[0]
     resolution = min(1.0, saved_bond / example.bond)
     scan = saved_bond > 27 and rng.random() < 0.4
     return worn(ink, rng, resolution=resolution, size=(WIDTH, HEIGHT), scan=scan), atoms, scale

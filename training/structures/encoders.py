@@ -59,7 +59,7 @@ class Preset:
     local_encoder: Callable[[], UNet | Swin]
     rate: float = 2e-3
     batch: int = 20
-    second_stage: float = 0.04  # the second look's share of the training
+    second_stage: float = 0.1  # the second look's share of the training
 
 
 def _swin_b() -> Swin:

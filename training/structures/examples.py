@@ -8,6 +8,7 @@ from rxnlens.engine.resampling import scaled
 from rxnlens.training.drawing.clutter import add_clutter
 from rxnlens.training.drawing.depict import Depiction, depict
 from rxnlens.training.drawing.molecules import MoleculePool
+from rxnlens.training.drawing.rdkit_pictures import rdkit_depiction
 from rxnlens.training.drawing.rearrange import is_crowded
 from rxnlens.training.drawing.restyle import restyled
 from rxnlens.training.drawing.style import random_style
@@ -17,6 +18,7 @@ from rxnlens.training.structures.labelled import Labelled
 
 T = TypeVar("T")
 REAL_SHARE = 0.3  # the rest stays drawn, so that nothing is forgotten
+RDKIT_SHARE = 0.12
 SHUFFLED = 1500
 ATOMS_A_CROP = 9
 
@@ -24,7 +26,7 @@ ATOMS_A_CROP = 9
 def random_depiction(pool: MoleculePool, rng: random.Random) -> Depiction:
     while True:
         sketch = restyled(pool.pick(rng, rng.choice((18, 25, 40, 70))), rng)
-        if not is_crowded(sketch, 0.36):
+        if not is_crowded(sketch, 0.33):
             picture = depict(sketch, random_style(rng, rng.uniform(40, 60)), rng, margin=1.2)
             add_clutter(picture, rng)
             return picture
@@ -36,7 +38,8 @@ def drawn_examples(pool: MoleculePool, rng: random.Random) -> Iterator[Example]:
     served = 0
     while True:
         while len(waiting) < min(SHUFFLED, 50 + served):
-            picture = random_depiction(pool, rng)
+            is_ours = rng.random() > RDKIT_SHARE
+            picture = random_depiction(pool, rng) if is_ours else rdkit_depiction(pool.pick(rng, 40), rng)
             example = Example.of(picture.ink, picture.drawing, picture.style.bond, picture.signs)
             waiting += [example] * (1 + len(example.atoms) // ATOMS_A_CROP)
         served += 1
