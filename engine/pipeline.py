@@ -113,7 +113,7 @@ class Engine:
         if not seen and not (sight.has_molecules and has_sideways_letters(sight.ink)):
             return sight, 0
         other, turns = turned(seen or 3)
-        if not seen and other.text_running() < 2 * sight.text_running() + 10:
+        if not seen and other.text_running() <= 1.5 * sight.text_running():
             return sight, 0
         return turned(4 - turns) if self._reader.is_upside_down(other) else (other, turns)
 
