@@ -34,6 +34,8 @@ class Strokes:
         width, height = self._metrics.horizontalAdvance(text), self._metrics.capHeight() * 1.5
         first, last = (self._metrics.horizontalAdvance(text[index]) / 2 for index in (0, -1))
         left = atom.x - first
+        if atom.box and sum(other.box == atom.box for other in self.drawing.atoms) > 1:
+            return QRectF(atom.box.centre[0] - width / 2, atom.box.centre[1] - height / 2, width, height)
         if atom.box and len(text) > 1:
             left = min(max(atom.box.centre[0] - width / 2, atom.x - width + last), left)
         return QRectF(left, atom.y - height / 2, width, height)

@@ -38,12 +38,16 @@ def check_reaction(figure: Figure, reaction: Reaction) -> tuple[Finding, ...]:
     found += [Finding(Severity.DOUBT, problem.message) for problem in reaction.problems if not reaction.corrected]
     if reaction.confidence < SURE:
         found.append(Finding(Severity.DOUBT, f"The roles are unsure ({percent(reaction.confidence)})"))
+    molecules = [item for item in figure.items if item.kind is Kind.MOLECULE and item.id not in ids_of(reaction)]
     for index, variant in enumerate(reaction.variants):
         name = f"Variant {variant.label or index + 1}"
         found += [Finding(Severity.PROBLEM, f"{name}: {each.message}", variant=index) for each in variant.problems]
         least = min((each.confidence for each in variant.reactants + variant.products), default=1.0)
-        if least < SURE and not variant.problems:
-            found.append(Finding(Severity.DOUBT, f"{name}: unsure reading ({percent(least)})", variant=index))
+        drawn = [item for item in molecules if variant.box and variant.box.contains(item.box.centre)]
+        doubts = [f"unsure reading ({percent(least)})"] * (least < SURE)
+        doubts += [each.message.partition(": ")[2] for item in drawn for each in check_item(item)]
+        if doubts and not variant.problems:
+            found.append(Finding(Severity.DOUBT, f"{name}: {doubts[0]}", variant=index))
     return tuple(sorted(found, key=lambda finding: finding.severity))
 
 
@@ -63,6 +67,10 @@ def check_item(item: Item, role: Role | None = None) -> Iterator[Finding]:
     elif structure and structure.smiles:
         if structure.confidence < SURE:
             yield Finding(Severity.DOUBT, f"{name}: unsure reading ({percent(structure.confidence)})", item.id)
+        elif not item.corrected and (drawing := structure.drawing):
+            for name_of_part, parts in (("an atom", drawing.atoms), ("a bond", drawing.bonds)):
+                if any(part.confidence < SURE for part in parts):
+                    yield Finding(Severity.DOUBT, f"{name}: {name_of_part} is unsure", item.id)
     elif item.kind is Kind.MOLECULE:
         yield Finding(Severity.ERROR, f"{name}: no structure could be read", item.id)
     elif role in (Role.REACTANT, Role.PRODUCT):

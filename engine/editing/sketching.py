@@ -7,6 +7,7 @@ from statistics import median
 from rxnlens.engine.drawing import Atom, Bond, BondKind, Drawing
 from rxnlens.engine.geometry import Point
 
+_POINTED = BondKind.WEDGE, BondKind.HASH
 _NEXT_ORDER = {BondKind.SINGLE: BondKind.DOUBLE, BondKind.DOUBLE: BondKind.TRIPLE}
 
 
@@ -20,20 +21,33 @@ def ends(drawing: Drawing, bond: Bond) -> tuple[Point, Point]:
     return (begin.x, begin.y), (end.x, end.y)
 
 
-def set_label(drawing: Drawing, index: int, label: str) -> Drawing:
-    """The label states the charge too. A chain that has bonds at several places changes at all of them."""
+def places_of(drawing: Drawing, index: int) -> list[int]:
+    """The atoms that share this one's printed label, from the left: a chain has one wherever a bond meets it."""
     chosen = drawing.atoms[index]
+    if not (chosen.label and chosen.box):
+        return [index]
+    same = [place for place, atom in enumerate(drawing.atoms) if (atom.label, atom.box) == (chosen.label, chosen.box)]
+    return sorted(same, key=lambda place: drawing.atoms[place].x)
 
-    def is_same(place: int, atom: Atom) -> bool:
-        return place == index or (
-            bool(atom.label and atom.box) and (atom.label, atom.box) == (chosen.label, chosen.box)
-        )
 
-    atoms = tuple(
-        replace(atom, label="" if label == "C" else label, charge=0, confidence=1.0) if is_same(place, atom) else atom
-        for place, atom in enumerate(drawing.atoms)
-    )
-    return replace(drawing, atoms=atoms)
+def set_label(drawing: Drawing, index: int, label: str) -> Drawing:
+    """The label states the charge too, and changes at all its places.
+
+    Two labels that touch are read as one chain, such as `OTBSOH`. Typing either end of it parts them.
+    """
+    old, places = drawing.atoms[index].label, places_of(drawing, index)
+    labels = dict.fromkeys(places, label)
+    if len(places) == 2 and 0 < len(label) < len(old):
+        if old.startswith(label) and not (old.endswith(label) and index == places[1]):
+            labels[places[1]] = old.removeprefix(label)
+        elif old.endswith(label):
+            labels[places[0]] = old.removesuffix(label)
+    is_parted = len(set(labels.values())) > 1
+    atoms = list(drawing.atoms)
+    for place, text in labels.items():
+        box = None if is_parted else atoms[place].box
+        atoms[place] = replace(atoms[place], label="" if text == "C" else text, charge=0, box=box, confidence=1.0)
+    return replace(drawing, atoms=tuple(atoms))
 
 
 def set_charge(drawing: Drawing, index: int, charge: int) -> Drawing:
@@ -43,7 +57,11 @@ def set_charge(drawing: Drawing, index: int, charge: int) -> Drawing:
 
 
 def set_bond(drawing: Drawing, index: int, kind: BondKind, *, turn: bool = False) -> Drawing:
+    """A new wedge or hash is narrow at the atom with more bonds, which is the one that can be a stereocentre."""
     old = drawing.bonds[index]
+    if kind in _POINTED and old.kind not in _POINTED:
+        met = [end for bond in drawing.bonds for end in (bond.begin, bond.end)]
+        turn = met.count(old.end) > met.count(old.begin)
     bond = Bond(old.end, old.begin, kind) if turn else Bond(old.begin, old.end, kind)
     return replace(drawing, bonds=(*drawing.bonds[:index], bond, *drawing.bonds[index + 1 :]))
 

@@ -97,3 +97,9 @@ def test_an_intermediate_that_was_accepted_is_not_doubted_again():
     both = reactions.set_role(STEPS, 1, [5], Role.PRODUCT)
     assert entries(both)[1].findings
     assert not entries(reactions.set_status(both, 1, Status.ACCEPTED))[1].findings
+
+
+def test_a_lit_atom_is_a_finding_even_if_the_whole_is_rated_sure():
+    item = STEPS.item(5)
+    rated = boxes.with_item(STEPS, replace(item, structure=replace(item.structure, confidence=0.95)))
+    assert [finding.message for finding in entries(rated)[1].findings] == ["Product 5: an atom is unsure"]

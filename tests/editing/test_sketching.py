@@ -3,6 +3,7 @@ from drawn_paper import molecule
 from rdkit import Chem
 
 from rxnlens.engine.document import Item, Kind
+from rxnlens.engine.drawing import Atom, Bond, BondKind, Drawing
 from rxnlens.engine.editing import sketching, structures
 from rxnlens.engine.geometry import Box
 
@@ -45,3 +46,16 @@ def test_a_typed_structure_becomes_the_same_drawing_inside_its_box(smiles):
     drawing = structures.editable_drawing(item)
     assert structures.redrawn(drawing).smiles == item.structure.smiles
     assert all(item.box.contains((atom.x, atom.y)) for atom in drawing.atoms)
+
+
+@pytest.mark.parametrize("typed", ["OTBS", "OH"])
+def test_typing_one_of_two_labels_that_were_read_as_one_parts_them(typed):
+    box = Box(-4, -20, 40, -10)
+    atoms = Atom(0, 0), Atom(30, 0), Atom(0, -15, "OTBSOH", box=box), Atom(30, -15, "OTBSOH", box=box)
+    drawing = sketching.set_label(Drawing(atoms, (Bond(0, 1), Bond(0, 2), Bond(1, 3))), 2, typed)
+    assert structures.redrawn(drawing).smiles == Chem.CanonSmiles("OCCO[Si](C)(C)C(C)(C)C")
+
+
+def test_a_new_wedge_starts_at_the_stereocentre():
+    turned = sketching.set_bond(BUTANOL, 3, BondKind.SINGLE, turn=True)
+    assert sketching.cycle_wedge(turned, 3) == sketching.cycle_wedge(BUTANOL, 3)
