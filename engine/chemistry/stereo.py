@@ -1,5 +1,7 @@
 """Configuration from the drawing: wedges for centres, places for double bonds."""
 
+from functools import cache
+
 from rdkit import Chem
 
 from rxnlens.engine.chemistry.fragment import Link, bond_sums
@@ -27,6 +29,8 @@ def orient_marks(graph: Graph) -> dict[int, Chem.BondDir]:
     marks: dict[int, Chem.BondDir] = {}
     settled = set()
 
+    twinned = cache(lambda: _with_twin_branches(graph, near))
+
     def is_centre(atom: int) -> bool:
         part = graph.parts[atom]
         ends = [graph.parts[other] for other, _ in near[atom] if len(near[other]) == 1]
@@ -46,13 +50,37 @@ def orient_marks(graph: Graph) -> dict[int, Chem.BondDir]:
         settled.add(centre)
 
     for link in marked:
-        if graph.kind(link) in _POINTED and is_centre(graph.links[link].begin):
-            mark(link, graph.links[link].begin)
+        begin, end, _ = graph.links[link]
+        # A hash of even width has no direction of its own.
+        is_misread = (
+            graph.kind(link) is BondKind.HASH and is_centre(end) and begin in twinned() and end not in twinned()
+        )
+        if graph.kind(link) in _POINTED and is_centre(begin) and not is_misread:
+            mark(link, begin)
     for link in marked:
         free = [atom for atom in graph.links[link][:2] if is_centre(atom) and atom not in settled]
         if link not in marks and free:
-            mark(link, free[0])
+            mark(link, min(free, key=lambda atom: len(free) > 1 and atom in twinned()))
     return marks
+
+
+def _with_twin_branches(graph: Graph, near: list[list[tuple[int, int]]]) -> set[int]:
+    """The atoms with two branches alike, such as a cyclopropyl's, but for those across a ring from another."""
+    colours = [hash(part[:3]) for part in graph.parts]
+    for _ in range(8):
+        colours = [
+            hash((colour, *sorted((colours[other], graph.links[link].order) for other, link in around)))
+            for colour, around in zip(colours, near, strict=True)
+        ]
+    found = set()
+    for atom, around in enumerate(near):
+        twins = [other for other, _ in around if sum(colours[other] == colours[each] for each, _ in around) > 1]
+        reach = {atom, *twins}
+        for _ in range(2):
+            reach |= {other for each in reach - {atom} for other, _ in near[each]}
+        if twins and all(len(near[other]) < 3 for other in reach - {atom}):
+            found.add(atom)
+    return found
 
 
 def assign_stereo(graph: Graph, mol: Chem.Mol, marks: dict[int, Chem.BondDir]) -> None:
@@ -89,12 +117,14 @@ def assign_stereo(graph: Graph, mol: Chem.Mol, marks: dict[int, Chem.BondDir]) -
 def _depth_cues(graph: Graph, mol: Chem.Mol, marks: dict[int, Chem.BondDir]) -> set[int]:
     """Thick ring bonds that only say which edge is nearer. One that rises from a bridgehead says more."""
     info = mol.GetRingInfo()
-    bold = [link for link, bond in graph.drawn.items() if bond.kind is BondKind.BOLD and info.NumBondRings(link)]
+    # A large ring is drawn flat, so a thick bond in it is a wedge.
+    small = {link for link in graph.drawn if 0 < info.MinBondRingSize(link) < 9}
+    bold = [link for link in small if graph.kind(link) is BondKind.BOLD]
     bold_ends = {atom for link in bold for atom in graph.links[link][:2]}
     cues = set()
     for link in marks:
         centre, other, _ = graph.links[link]
-        if info.NumBondRings(link):
+        if link in small:
             is_turned = graph.origins[centre] != graph.drawn[link].begin and graph.kind(link) is BondKind.WEDGE
             is_edge = link in bold or (other in bold_ends and graph.kind(link) is BondKind.WEDGE)
             is_bridgehead = info.NumAtomRings(centre) > 1

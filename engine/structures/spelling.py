@@ -16,6 +16,7 @@ from rxnlens.engine.text.lines import Line, LineReader, spellings
 PLAIN = 0.998  # the global reader is so sure of a bare element that spelling it adds nothing
 UNKNOWN_ODDS = 0.004  # against a label that the grammar cannot read
 TRUNCATED_ODDS = 0.001  # against a label that stops though more letters follow at once
+UNMARKED_ODDS = 30  # for a bare end, where the supposed letter is no mark of its own: the last swing of a wavy bond
 TIGHT, LOOSE = 0.27, 0.7  # gaps between letters, in line heights
 # A capital I in these places is all but always an l or an i that has lost its dot.
 MISPRINTS = (("CI", "Cl"), ("SI", "Si"), ("Sl", "Si"), ("AI", "Al"))
@@ -103,7 +104,10 @@ def _choose(extents: list[Box], heard: dict[Box, list[Line]], classes: np.ndarra
 
 def spell(look: Look, valences: np.ndarray, on_bonds: np.ndarray, lettering: Lettering) -> list[Spelling]:
     """A label for each atom. `valences` are the summed orders of their bonds, and `on_bonds` those bonds' marks."""
-    blots, bare = lettering.blots, look.classes[:, :UNLETTERED]
+    blots, bare = lettering.blots, look.classes[:, :UNLETTERED].copy()
+    for index in np.flatnonzero((bare.sum(1) < 0.5) & (bare.sum(1) > 0.5 / UNMARKED_ODDS) & (valences == 1)):
+        if not blots.within(Box(*look.boxes[index].tolist())).any():
+            bare[index] *= UNMARKED_ODDS / (1 + (UNMARKED_ODDS - 1) * bare[index].sum())
     found = [Spelling(ATOM_CLASSES[row.argmax()], float(row.max())) for row in bare]
     groups = _label_groups(look, np.flatnonzero(bare.sum(1) < 0.5).tolist())
     # A loose atom may be no more than the far end of a label, so it keeps no letters to itself.

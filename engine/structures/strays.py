@@ -88,4 +88,11 @@ def without_strays(drawing: Drawing, picture: Box, bond: float) -> tuple[Drawing
             kept, certainty = kept + fragment, certainty * 0.6
         else:
             certainty *= 0.95 if outside else 0.6
-    return _with_counter_ions(drawing, kept, words), certainty
+    salt = _with_counter_ions(drawing, kept, words)
+    taken = {atom.box for atom in salt.atoms}
+    for word in (drawing.atoms[index] for index in words):
+        is_signed = word.charge or word.label[-1] in "+-"
+        # An ion that balances nothing suggests a sign that was missed.
+        if word.box not in taken and is_signed and len(word.label) < 9 and is_known(word.label, 0, word.charge):
+            certainty *= 1 - 0.9 * word.confidence
+    return salt, certainty

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rdkit import Chem
 
-from rxnlens.engine.chemistry.build import structure_from_drawing
+from rxnlens.engine.chemistry.build import drawing_from_molecule, structure_from_drawing
 from rxnlens.engine.drawing import Atom, Bond, BondKind, Drawing
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.structures.look import Look
@@ -96,3 +96,23 @@ def test_a_word_beside_a_molecule_is_kept_only_as_its_salt(end, word, smiles):
     drawing = chain(["", "", end])
     drawing = Drawing((*drawing.atoms, Atom(200, 200, word, box=Box(190, 195, 210, 205))), drawing.bonds)
     assert structure_from_drawing(without_strays(drawing, Box(0, 0, 300, 300), 24)[0]).smiles == smiles
+
+
+def test_an_even_hash_read_backwards_still_gives_the_real_centre_its_configuration():
+    smiles = Chem.CanonSmiles("C[C@H](N)C1CC1")
+    flat = drawing_from_molecule(Chem.MolFromSmiles("CC(N)C1CC1"))
+    found = set()
+    for begin, end in ((1, 3), (3, 1)):
+        bonds = tuple(Bond(begin, end, BondKind.HASH) if {b.begin, b.end} == {1, 3} else b for b in flat.bonds)
+        found.add(structure_from_drawing(Drawing(flat.atoms, bonds)).smiles)
+    assert found in ({smiles}, {Chem.CanonSmiles(smiles.replace("@", "@@").replace("@@@@", "@"))})
+
+
+def test_a_bold_bond_in_a_macrocycle_is_a_wedge():
+    flat = drawing_from_molecule(Chem.MolFromSmiles("CC1OC(=O)CCCCCCCC1"))
+    bold, wedge = (
+        structure_from_drawing(Drawing(flat.atoms, (flat.bonds[0], Bond(1, 2, kind), *flat.bonds[2:]))).smiles
+        for kind in (BondKind.BOLD, BondKind.WEDGE)
+    )
+    assert bold == wedge
+    assert "@" in bold

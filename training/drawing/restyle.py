@@ -46,7 +46,7 @@ def _show_hydrogens(sketch: Sketch, rng: random.Random, *, everywhere: bool) -> 
 
 
 def _mark_bond(sketch: Sketch, rng: random.Random) -> None:
-    link = rng.choice(sketch.links)
+    link = min(rng.choices(sketch.links, k=2), key=lambda link: min(len(link.begin.links), len(link.end.links)))
     if link.kind is BondKind.SINGLE and not (link.ring and link.ring.aromatic) and not link.end.end + link.begin.end:
         link.kind = rng.choices(MARKED_BONDS, (4, 5, 3, 2, 1))[0]
         if len(link.end.links) > len(link.begin.links):

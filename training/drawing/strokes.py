@@ -70,8 +70,9 @@ def draw_single(brush: Brush, kind: BondKind, start: complex, end: complex, styl
     wide = along * 1j * style.wedge * style.bond / 2
     narrow = along * 1j * (brush.width - 1) / 2
     if kind is BondKind.WEDGE and style.hollow_wedges:
-        wide += narrow * rng.uniform(0, 1.5)
-        for a, b in ((start, end + wide), (start, end - wide), (end + wide, end - wide)):
+        wide += narrow * rng.uniform(-0.5, 1.2)
+        tip = wide * rng.uniform(0, 0.35)
+        for a, b in ((start + tip, end + wide), (start - tip, end - wide), (end + wide, end - wide)):
             brush.line(a, b)
     elif kind is BondKind.WEDGE:
         brush.polygon((start + narrow, end + wide, end - wide, start - narrow))
@@ -85,7 +86,7 @@ def draw_single(brush: Brush, kind: BondKind, start: complex, end: complex, styl
             half = wide * (0.75 if style.even_hashes else 0.1 + 0.9 * i / count)
             thin.line(start + (end - start) * i / count + half, start + (end - start) * i / count - half)
     elif kind is BondKind.WAVY:
-        brush.wave(start, end, style.bond * rng.uniform(0.04, 0.12), style.bond * rng.uniform(0.16, 0.38))
+        brush.wave(start, end, style.bond * rng.uniform(0.03, 0.11), style.bond * rng.uniform(0.16, 0.38))
     elif kind is BondKind.DASHED:
         brush.dashes(start, end, style.bond * rng.uniform(0.15, 0.28))
     elif kind is BondKind.DATIVE:

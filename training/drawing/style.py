@@ -42,7 +42,7 @@ def random_style(rng: random.Random, bond: float) -> Style:
         wedge=max(line * 2.8, rng.triangular(0.09, 0.4, 0.17)),
         hash_step=max(line * 1.9, rng.triangular(0.06, 0.26, 0.13)),
         even_hashes=rng.random() < 0.2,
-        hollow_wedges=line < 0.06 and rng.random() < 0.13,
+        hollow_wedges=line < 0.06 and rng.random() < 0.2,
         square_brackets=rng.random() < 0.3,
         margin=rng.triangular(-0.01, 0.2, 0.09),
         centred_doubles=rng.random() < 0.2,
