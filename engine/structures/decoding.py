@@ -59,18 +59,21 @@ def _loose_words(atoms: list[Atom], taken: np.ndarray, lettering: Lettering, bon
     return words
 
 
-def _counted(bond: Bond, look: Look, words: list[Atom]) -> Bond:
+def _counted(bond: Bond, look: Look, lettering: Lettering) -> Bond:
     """A bracket's count hangs just right of it."""
     if bond.bracket is None:
         return bond
-    middle = (look.atoms[bond.begin] + look.atoms[bond.end]) / 2
+    blots, middle = lettering.blots, look.atoms[[bond.begin, bond.end]].mean(keepdims=True)
+    beside = (
+        blots.near(middle, 1.1 * look.bond) & (blots.centres.real > middle.real) & (blots.heights < 0.7 * look.bond)
+    )
     counts = [
-        (abs(complex(word.x, word.y) - middle), match[1], word.confidence)
-        for word in words
-        if (match := COUNT.fullmatch(word.label)) and word.x > middle.real - 0.2 * look.bond
+        (abs(complex(*box.centre) - middle[0]), match[1], lines[0].confidence)
+        for box, lines in lettering.read(blots.words(beside, look.bond, 4)).items()
+        if lines and (match := COUNT.fullmatch(lines[0].text))
     ]
-    away, count, confidence = min(counts, default=(math.inf, "", 1.0))
-    return replace(bond, bracket=count, confidence=bond.confidence * confidence) if away < 1.1 * look.bond else bond
+    _, count, confidence = min(counts, default=(0, "", 1.0))
+    return replace(bond, bracket=count, confidence=bond.confidence * confidence)
 
 
 def _with_stacked_counts(drawing: Drawing) -> Drawing:
@@ -120,7 +123,7 @@ def decode(look: Look, lettering: Lettering) -> Drawing:
     _return_signs(
         atoms, [index for index in range(len(atoms)) if not links.valences[index : index + 1].any()], look.bond
     )
-    return _with_stacked_counts(Drawing(tuple(atoms), tuple(_counted(bond, look, words) for bond in links.bonds)))
+    return _with_stacked_counts(Drawing(tuple(atoms), tuple(_counted(bond, look, lettering) for bond in links.bonds)))
 
 
 def as_formula(lettering: Lettering, box: Box) -> Drawing:

@@ -31,6 +31,7 @@ SETTLED = 0.8  # the weight of agreeing readings at which no further one is made
 PDF_SCALE = 300 / 72
 LARGEST_LOOK = 1_200_000  # pixels: some 2,000 square bonds, far more than a 200-atom molecule covers
 CROWD = 300  # atoms; a look that finds more is of noise or a whole page, and is not repeated
+HOPELESS = 0.05  # below this a reading is only offered as a runner-up
 WITH_PROBLEMS = 0.85  # the most that a reading is trusted if it has something for a chemist to look at
 
 
@@ -69,7 +70,7 @@ class StructureReader:
         if not best.smiles:
             return replace(best, alternatives=alternatives)
         is_right, is_molecule = self._judge(evidence(readings)[None])[0][0].tolist()
-        if is_molecule < 0.5:
+        if is_molecule < 0.5 or is_right < HOPELESS:
             return Structure(alternatives=(best.drawing,) if best.drawing else ())
         confidence = min(is_right, WITH_PROBLEMS if best.problems else 1)
         return replace(best, confidence=confidence, alternatives=alternatives)

@@ -87,12 +87,12 @@ def test_a_salt_written_beside_the_molecule_belongs_to_it_and_its_number_does_no
 
 def test_repeat_brackets_are_written_out(reader):
     def bracket(sketch):
-        middle = sketch.nodes[2]
+        middle = max(sketch.nodes[2:4], key=lambda node: node.at.imag)  # where the count has room below
         opening, closing = sorted(middle.links, key=lambda link: link.other(middle).at.real)
         opening.encloses = closing.encloses = middle
         closing.repeats = "6"
 
-    assert reader.read(by_us("OCCCBr", bracket)).smiles == Chem.CanonSmiles("OCCCCCCCCBr")
+    assert reader.read(by_us("OCCCCBr", bracket)).smiles == Chem.CanonSmiles("OCCCCCCCCCBr")
 
 
 def test_a_molecule_may_be_only_a_line_of_text(reader):
