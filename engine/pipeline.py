@@ -10,7 +10,7 @@ import numpy as np
 
 from rxnlens.engine.boxes.detector import Detector, Sight
 from rxnlens.engine.boxes.items import ItemReader
-from rxnlens.engine.boxes.parts import Parts, find_parts
+from rxnlens.engine.boxes.parts import Parts, chemical_parts, find_parts
 from rxnlens.engine.document import Document, Figure, Item, Kind
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.ink import has_sideways_letters, letter_height, strengthened, to_ink
@@ -62,8 +62,7 @@ class Engine:
         figures = []
         for region in survey(source, page):
             sight, frame = self._look(source, page, region.box)
-            parts = find_parts(sight) if sight.has_molecules or not source.in_points else None
-            if parts and (parts.molecules or parts.arrows):
+            if parts := chemical_parts(sight):
                 figures.append(self._read(page, region, sight, frame, parts))
         return continued([f for f in figures if f.reactions or any(item.kind is Kind.MOLECULE for item in f.items)])
 

@@ -29,11 +29,12 @@ def take_straight_arrows(sight: Sight, pieces: list[Piece]) -> tuple[list[Arrow]
         chance = chance_of(blot, Mark.ARROW, Mark.EQUILIBRIUM, Mark.RETROSYNTHESIS, Mark.CROSS)
         # A wedge, a dative bond and a plot's axis have heads too, so the network must not be sure of those.
         if chance > 0.03 and (arrow := _fitted(blot, bond)):
-            is_long = math.dist(*arrow.path) > 1.3 * bond
-            if sight.is_in_a_molecule(arrow.path):
+            span = math.dist(*arrow.path) / bond
+            is_long = span > 1.3
+            if sight.is_in_a_molecule(arrow.path) and (span < 1.4 or chance < 0.6):
                 for piece in blot:
                     piece.family = Mark.MOLECULE
-            elif chance > (0.3 if not is_long or arrow.kind is ArrowKind.RETROSYNTHESIS else 0.03):
+            elif chance > 0.3 or is_long or (span > 0.9 and chance_of(blot, Mark.MOLECULE) < 0.5):
                 arrows.append(arrow)
                 taken += blot
     for piece in taken:

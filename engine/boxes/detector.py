@@ -39,6 +39,10 @@ class Sight:
         boxes = [(box.mapped(factor), score) for box, score in self.boxes]
         return replace(self, ink=ink, bond=self.bond * factor, cell=self.cell * factor, boxes=boxes)
 
+    def score_of(self, box: Box) -> float:
+        """How sure YOLO is of a molecule that fills the box."""
+        return max((score for found, score in self.boxes if found.iou(box) > 0.55), default=0.0)
+
     def is_in_a_molecule(self, points: Sequence[Point]) -> bool:
         """An arrow there is a dative bond or pushes electrons."""
         return any(score > 0.5 and all(map(box.grown(-0.2 * self.bond).contains, points)) for box, score in self.boxes)
@@ -50,7 +54,7 @@ class Sight:
     def quarter_turns(self) -> int:
         """How often the picture must be turned to the right for its text to run from left to right."""
         up, down, level = map(self.text_running, ((0, -1), (0, 1), (1, 0)))
-        return 0 if max(up, down) < 2 * level + 20 else 1 if up > down else 3
+        return 0 if max(up, down) < level + 20 else 1 if up > down else 3
 
 
 class Detector:
@@ -78,6 +82,8 @@ class Detector:
         marks = np.exp(maps[MARKS] - maps[MARKS].max(axis=0))
         marks /= marks.sum(axis=0)
         areas = expit(maps[AREAS])
+        is_photograph = _photographs(padded)[first : first + rows, first : first + columns]
+        marks[:, is_photograph], areas[:, is_photograph] = np.eye(len(Mark))[Mark.OTHER, :, None], 0
         in_molecule = (marks[Mark.MOLECULE] > 0.6) & (areas[Area.BODY] > 0.5)
         has_molecules = in_molecule.sum() >= _LEAST_MOLECULE
         if has_molecules:
@@ -85,6 +91,13 @@ class Detector:
         found = [(box.mapped(1 / factor, (-_MARGIN / factor,) * 2), score) for box, score in _best_boxes(boxes[0])]
         flow = maps[FLOW].transpose(1, 2, 0)
         return Sight(ink, bond, CELL / factor, marks.transpose(1, 2, 0), areas, flow, found, bool(has_molecules))
+
+
+def _photographs(ink: np.ndarray) -> np.ndarray:
+    """The cells in patches with hardly any bare paper, where the network would see letters in the grain."""
+    side = round(3 * BOND / CELL) | 1
+    covered = cv2.blur((ink[::CELL, ::CELL] > 30).astype(np.float32), (side, side)) > 0.88
+    return cv2.dilate(covered.view(np.uint8), np.ones((side, side), np.uint8)).view(bool)
 
 
 def _best_boxes(heads: np.ndarray) -> list[tuple[Box, float]]:

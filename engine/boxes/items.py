@@ -6,7 +6,7 @@ import numpy as np
 
 from rxnlens.engine.boxes.detector import Sight
 from rxnlens.engine.boxes.graph_check import split_by_graph, unexplained
-from rxnlens.engine.boxes.molecules import Group
+from rxnlens.engine.boxes.molecules import Group, is_convincing
 from rxnlens.engine.boxes.parts import Parts
 from rxnlens.engine.boxes.pluses import split_sums
 from rxnlens.engine.boxes.strokes import box_of, picture_of, pieces_of
@@ -37,13 +37,13 @@ class ItemReader:
         drawing = structure.drawing
         if not drawing or not drawing.bonds:
             # What is too large to be text stays, as a molecule that could not be read.
-            strays = [] if min(box.width, box.height) > 2 * sight.bond else pieces
+            strays = [] if min(box.width, box.height) > 2 * sight.bond and is_convincing(sight, pieces) else pieces
         elif len(groups := split_by_graph(pieces, drawing, sight.bond)) > 1:
             return [item for group in groups for item in self._molecules(sight, group)]
         else:
             strays = unexplained(pieces, drawing, sight.bond)
         for piece in strays:
-            piece.family = Mark.TEXT
+            piece.family = Mark.TEXT if piece.box.height < 1.5 * sight.bond else Mark.OTHER
         kept = [piece for piece in pieces if piece not in strays]
         return [Item(0, Kind.MOLECULE, box_of(kept), structure=structure)] if kept else []
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from rxnlens.engine.boxes.detector import Sight
-from rxnlens.engine.boxes.strokes import Piece, box_of, commonest
+from rxnlens.engine.boxes.strokes import Piece, box_of, chance_of, commonest
 from rxnlens.engine.boxes.vocabulary import Area, Mark
 from rxnlens.engine.geometry import Box
 
@@ -27,7 +27,12 @@ def find_molecules(sight: Sight, pieces: list[Piece]) -> list[Group]:
         else:
             for piece in fragment:
                 piece.family = Mark.TEXT
-    return molecules
+    return [each for each in molecules if chance_of(each, Mark.MOLECULE) > 0.6 or sight.score_of(box_of(each)) > 0.7]
+
+
+def is_convincing(sight: Sight, pieces: Group) -> bool:
+    """Machine drawings and mathematics have strokes that look somewhat like bonds, but hardly ever this much."""
+    return chance_of(pieces, Mark.MOLECULE) + 0.25 * sight.score_of(box_of(pieces)) > 1.12
 
 
 def _fragments(sight: Sight, pieces: list[Piece]) -> list[Group]:
@@ -63,9 +68,8 @@ def _boxed(sight: Sight, fragments: list[Group]) -> tuple[list[Group], list[Grou
 
 
 def _belongs(sight: Sight, fragment: Group, main: Group) -> bool:
-    box = box_of(fragment)
-    has_own_box = any(score > 0.5 and other.iou(box) > 0.7 for other, score in sight.boxes)
-    return not (has_own_box and _has_bonds(sight, fragment)) or _distance(fragment, main) < 0.3 * sight.bond
+    is_whole = sight.score_of(box_of(fragment)) > 0.5 and _has_bonds(sight, fragment)
+    return not is_whole or _distance(fragment, main) < 0.3 * sight.bond
 
 
 def _has_bonds(sight: Sight, fragment: Group) -> bool:

@@ -12,7 +12,7 @@ from rxnlens.engine.ordering import in_rows
 from rxnlens.engine.reactions.conditions import attach_conditions
 from rxnlens.engine.reactions.ends import Ends
 from rxnlens.engine.reactions.kinship import RELATED, kinship, size
-from rxnlens.engine.reactions.scene import Scene, is_chemical
+from rxnlens.engine.reactions.scene import Scene, is_chemical, names_a_species
 from rxnlens.engine.reactions.steps import End, Step, join_touching, steps_of
 
 # Each guess multiplies a reaction's confidence by its factor.
@@ -28,8 +28,7 @@ def parse_layout(figure: Figure) -> tuple[Reaction, ...]:
     """The reactions of an upright figure, in reading order."""
     scene = Scene(figure)
     steps = [step for step in read_steps(scene, figure) if _side(step.tails) and _side(step.heads)]
-    if not scene.molecules:
-        steps = [step for step in steps if all(any(map(is_chemical, _side(ends))) for ends in (step.tails, step.heads))]
+    steps = [step for step in steps if _is_chemistry(scene, step)]
     found = {
         (reaction.reactants, reaction.conditions, reaction.products): reaction
         for step in _in_reading_order(steps)
@@ -55,6 +54,14 @@ def read_steps(scene: Scene, figure: Figure) -> list[Step]:
 
 def _side(ends: list[End]) -> list[Item]:
     return list({item.id: item for end in ends for item in in_rows(end.items)}.values())
+
+
+def _is_chemistry(scene: Scene, step: Step) -> bool:
+    """Arrows join words in flow charts and numbers in energy diagrams too."""
+    if any(item.kind is Kind.MOLECULE for item in _side(step.ends)):
+        return True
+    is_species = names_a_species if scene.molecules else is_chemical
+    return all(any(map(is_species, _side(ends))) for ends in (step.tails, step.heads))
 
 
 def _in_reading_order(steps: list[Step]) -> list[Step]:

@@ -6,14 +6,16 @@ from dataclasses import replace
 from statistics import median
 
 from rxnlens.engine.document import Figure, Item, Kind
+from rxnlens.engine.drawing import CUT
 
 _NO_SPECIES = re.compile(
-    r"^\W*(or|and|then|vs\.?|via|(?i:scheme|figure|fig\.|table|entry|-?continued)\b.*|\([\d.]+ ?(eq|m?mol).*)?\W*$"
+    r"^\W*(or|and|then|vs\.?|via|(?i:scheme|figure|fig\.|table|entry|-?continued)\b.*"
+    r"|\([\d.]+ ?(eq|m?mol).*|\d+\.\d+( ?k.*)?)?\W*$"
 )
 _FORMULA = re.compile(r"(?=.*[A-Z][a-z]?\)?\d)(?=.*[A-Z].*[A-Z])(?!.*[A-Za-z][a-z]{5})(?!.*\d{3})(?!.*[A-Z]{7})\S{3,}")
 _NAME = re.compile(r"^\W{0,2}\d{1,3}[a-z]{0,2}\b|[A-Z].?[A-Z]|(ol|[aeiy]ne|one|al|ate|ide|ose|in|acid|yde|er|ole)s?\b")
 _NOT_FORMED = re.compile(r"^[^,;]{0,10}[ ,(]*\bnot (observed|formed|detected|obtained)", re.IGNORECASE)
-_DOSE = re.compile(r"°|%|\bcat\b|\d ?(h|min)\b|^\(?\w[.)] ")
+_NO_NAME = re.compile(r"[A-Z]{7}|°|%|\bcat\b|\d ?(h|min)\b|^\(?\w[.)] ")
 
 
 def bond_length(figure: Figure) -> float:
@@ -43,7 +45,9 @@ class Scene:
         """`R =` and the drawing after it take no part in a reaction."""
         if item.kind is not Kind.MOLECULE:
             return item.text.endswith("=")
-        return any(
+        drawing = item.structure and item.structure.drawing
+        is_a_group = drawing and [atom.label for atom in drawing.atoms].count(CUT) == 1
+        return bool(is_a_group) or any(
             text.text.endswith("=") and text.box.distance(item.box) < 1.2 and text.box.centre[0] < item.box.centre[0]
             for text in self.texts
         )
@@ -75,4 +79,4 @@ def is_chemical(item: Item) -> bool:
 def names_a_species(text: Item) -> bool:
     """An identifier, a formula or a name, as opposed to conditions or a remark."""
     first = text.text.partition("\n")[0]
-    return text.kind is Kind.IDENTIFIER or is_chemical(text) or bool(_NAME.search(first) and not _DOSE.search(first))
+    return text.kind is Kind.IDENTIFIER or is_chemical(text) or bool(_NAME.search(first) and not _NO_NAME.search(first))

@@ -78,17 +78,20 @@ def _angle(sight: Sight, letters: list[Piece]) -> float:
 
 def _joined(runs: list[TextRun], bond: float) -> list[TextRun]:
     """Mends lines whose band broke at a space, a sign or a raised letter."""
-    joined: list[tuple[TextRun, Box]] = []
+    joined: list[TextRun] = []
+    open_ends: dict[TextRun, Box] = {}
     for run in sorted(runs, key=lambda run: run.box.x0):
         box = run.box
-        for n, (earlier, before) in enumerate(joined):
+        open_ends = {earlier: before for earlier, before in open_ends.items() if before.x1 > box.x0 - bond}
+        for earlier, before in open_ends.items():
             across, down = before.gaps(box)
             low, high = sorted((before.height, box.height))
             is_in_line = -down > 0.6 * low and high < 1.7 * bond and (across > -0.3 * bond or low < 0.6 * high)
             if across < 0.55 * high and is_in_line and not run.angle and not earlier.angle:
                 earlier.pieces += run.pieces
-                joined[n] = earlier, Box.around((before, box))
+                open_ends[earlier] = Box.around((before, box))
                 break
         else:
-            joined.append((run, box))
-    return [run for run, _ in joined]
+            joined.append(run)
+            open_ends[run] = box
+    return joined
