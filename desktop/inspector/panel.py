@@ -101,7 +101,7 @@ class Inspector(QWidget):
         """A runner-up is previewed under the pointer."""
         structure = self._shown and self._shown[1].structure
         if structure and event.type() == QEvent.Type.Enter and watched in self.runners_up:
-            index = self.runners_up.index(watched)  # type: ignore[arg-type]
+            index = self.runners_up.index(watched)
             self.preview.show_structure(structures.with_runner_up(structure, index), "Runner-up")
         elif structure and event.type() == QEvent.Type.Leave:
             self.preview.show_structure(structure)

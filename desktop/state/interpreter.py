@@ -23,6 +23,7 @@ from rxnlens.engine.errors import RxnlensError
 from rxnlens.export.formats import Written
 from rxnlens.export.options import Options
 
+HEAD_START = 60  # ms in which the window paints an edit, before sending it away competes for Python's lock
 Pages = Mapping[int, Figures]
 Failed = Callable[[RxnlensError], object]
 
@@ -100,12 +101,14 @@ class Interpreter(QObject):
 
     def _follow(self, change: Change) -> None:
         self._stale |= {*change.papers, *(ref.paper for ref in change.pages)}
-        self._work()
+        if not self.is_working:
+            self.is_working = True
+            self._rest.start(HEAD_START)
 
-    def _work(self) -> None:
-        if self.is_working or not self._stale:
+    def _go_on(self, _: object = None) -> None:
+        self.is_working, self._began = bool(self._stale), time.monotonic()
+        if not self._stale:
             return
-        self.is_working, self._began = True, time.monotonic()
         paper = self._stale.pop()
         if paper not in self._desk.workspace.papers:
             self._submit(partial(self._forget, paper), self._go_on, self._go_on)
@@ -126,10 +129,6 @@ class Interpreter(QObject):
             self._go_on()
 
         self._submit(partial(self._interpret, paper, header, pages), done, failed)
-
-    def _go_on(self, _: object = None) -> None:
-        self.is_working = False
-        self._work()
 
     def _send(self, paper: int, pages: Pages) -> bool:
         """A page at a time, since pickling holds up the window's thread too."""
