@@ -18,7 +18,9 @@ from rxnlens.engine.structures.reader import StructureReader, picture_ink
 if TYPE_CHECKING:
     from rxnlens.engine.pipeline import Engine
 
+_BEYOND_DOUBT = 0.97  # a sideways Cl can pass for an O with a confidence above `SURE`
 _SMALL_PART = 0.1  # of the inked area
+_NOISE = 0.1  # a picture with a larger share of ink is no screenshot or page
 
 
 class LoneMoleculeReader:
@@ -37,9 +39,10 @@ class LoneMoleculeReader:
     def read_file(self, path: str | Path) -> Structure:
         ink = picture_ink(path)
         structure = self._reader.read(ink)
-        if structure.confidence < SURE and has_sideways_letters(ink):
+        if structure.confidence < _BEYOND_DOUBT and has_sideways_letters(ink):
             for turns in (1, 3):
-                if (upright := self._turned(ink, turns)).confidence >= SURE:
+                upright = self._turned(ink, turns)
+                if upright.confidence >= max(SURE, (1 + structure.confidence) / 2):
                     return upright
         if structure.confidence < SURE and _is_small_part(structure, ink):
             return self._only_molecule(path) or structure
@@ -59,7 +62,8 @@ class LoneMoleculeReader:
 
 
 def _is_small_part(structure: Structure, ink: np.ndarray) -> bool:
-    _, _, width, height = cv2.boundingRect((ink > STROKE).view(np.uint8))
+    strokes = ink > STROKE
+    _, _, width, height = cv2.boundingRect(strokes.view(np.uint8))
     atoms = structure.drawing.atoms if structure.smiles and structure.drawing else ()
     span = Box.around(Box(atom.x, atom.y, atom.x, atom.y) for atom in atoms) if atoms else Box(0, 0, 0, 0)
-    return max(span.width, span.height) ** 2 < _SMALL_PART * width * height
+    return max(span.width, span.height) ** 2 < _SMALL_PART * width * height and bool(strokes.mean() < _NOISE)
