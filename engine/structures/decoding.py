@@ -101,9 +101,10 @@ def _return_signs(atoms: list[Atom], loose: list[int], bond: float) -> None:
 def decode(look: Look, lettering: Lettering) -> Drawing:
     """Everything that was seen, stray words and fragments too."""
     links = _links(look)
-    ends = look.atoms[np.array([(bond.begin, bond.end) for bond in links.bonds], int).reshape(-1, 2)]
+    bonded = np.array([(bond.begin, bond.end) for bond in links.bonds], int).reshape(-1, 2)
+    ends = look.atoms[bonded]
     on_bonds = lettering.blots.on((ends @ ((0.4, 0.5, 0.6), (0.6, 0.5, 0.4))).ravel(), 0.04 * look.bond)
-    labels = spell(look, links.valences, on_bonds, lettering)
+    labels = spell(look, bonded, links.valences, on_bonds, lettering)
     sure = (look.presence * look.charges.max(1) * links.unbonded).tolist()
     atoms = []
     for at, label, sign, confidence in zip(look.atoms.tolist(), labels, look.charges.argmax(1), sure, strict=True):

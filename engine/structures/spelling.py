@@ -52,14 +52,30 @@ class Lettering:
         return {box: self._read[box] for box in boxes}
 
 
-def _label_groups(look: Look, lettered: list[int]) -> list[tuple[list[int], Box]]:
-    """Atoms that lie in one another's boxes are ends of one label."""
+def _parted(left: Box, left_x: float, right: Box, right_x: float) -> tuple[Box, Box]:
+    """Two labels that run into each other, cut beside whichever bonded letter is an inner one."""
+    half_letter = 0.5 * min(left.height, right.height)
+    if right.x1 - right_x >= right_x - right.x0:
+        cut = right_x - half_letter
+    else:
+        cut = left_x + half_letter if left_x > left.centre[0] else (left.x1 + right.x0) / 2
+    cut = min(max(cut, left_x + 1), right_x - 1)
+    return left._replace(x1=max(cut, left.x0 + 1)), right._replace(x0=min(cut, right.x1 - 1))
+
+
+def _label_groups(look: Look, lettered: list[int], is_upright: np.ndarray) -> list[tuple[list[int], Box]]:
+    """Atoms that lie in one another's boxes are ends of one label, unless they stand side by side on upright bonds."""
     groups: list[tuple[list[int], Box]] = []
-    for index in lettered:
-        box = Box(*look.boxes[index].tolist())
+    for index in sorted(lettered, key=lambda index: look.atoms[index].real):
+        box, x = Box(*look.boxes[index].tolist()), look.atoms[index].real
         for number, (members, other) in enumerate(groups):
-            level = abs(box.centre[1] - other.centre[1]) < 0.4 * box.height
-            if level and box.shared_area(other) > 0.36 * min(box.area, other.area):
+            if abs(box.centre[1] - other.centre[1]) > 0.4 * box.height or not box.shared_area(other):
+                continue
+            last = look.atoms[members[-1]].real
+            if is_upright[[*members, index]].all() and x - last > 0.9 * box.height:
+                other, box = _parted(other, last, box, x)
+                groups[number] = members, other
+            elif box.shared_area(other) > 0.36 * min(box.area, other.area):
                 groups[number] = [*members, index], Box.around((box, other))
                 break
         else:
@@ -102,14 +118,19 @@ def _choose(extents: list[Box], heard: dict[Box, list[Line]], classes: np.ndarra
     return Spelling(text, float(totals[answer(text)] / (sum(totals.values()) + 2e-5)), box)
 
 
-def spell(look: Look, valences: np.ndarray, on_bonds: np.ndarray, lettering: Lettering) -> list[Spelling]:
-    """A label for each atom. `valences` are the summed orders of their bonds, and `on_bonds` those bonds' marks."""
+def spell(
+    look: Look, bonded: np.ndarray, valences: np.ndarray, on_bonds: np.ndarray, lettering: Lettering
+) -> list[Spelling]:
+    """A label for each atom. `bonded` are the pairs, `valences` each atom's summed orders, `on_bonds` their marks."""
     blots, bare = lettering.blots, look.classes[:, :UNLETTERED].copy()
     for index in np.flatnonzero((bare.sum(1) < 0.5) & (bare.sum(1) > 0.5 / UNMARKED_ODDS) & (valences == 1)):
         if not blots.within(Box(*look.boxes[index].tolist())).any():
             bare[index] *= UNMARKED_ODDS / (1 + (UNMARKED_ODDS - 1) * bare[index].sum())
     found = [Spelling(ATOM_CLASSES[row.argmax()], float(row.max())) for row in bare]
-    groups = _label_groups(look, np.flatnonzero(bare.sum(1) < 0.5).tolist())
+    along = np.diff(look.atoms[bonded]).ravel()
+    is_upright = valences > 0
+    is_upright[bonded[abs(along.real) > 0.6 * abs(along)]] = False
+    groups = _label_groups(look, np.flatnonzero(bare.sum(1) < 0.5).tolist(), is_upright)
     # A loose atom may be no more than the far end of a label, so it keeps no letters to itself.
     taken = [blots.within(box) & bool(valences[members].any()) for members, box in groups]
     free = ~np.logical_or.reduce([on_bonds, *taken])

@@ -127,3 +127,19 @@ def test_a_picture_of_no_molecule_gets_no_smiles(reader, ink):
 def test_conditions_come_out_as_typed(markup, face):
     (line,) = LineReader(Runtime()).read([line_picture(markup, Pen(face, 28))])
     assert line.text.replace(" ", "") == plain(markup).replace(" ", "")
+
+
+def test_labels_that_nearly_touch_stay_apart(reader):
+    def stand_upright(sketch):
+        zigzag = [0, 1, 3, 4, 6]
+        for step, index in enumerate(zigzag):
+            sketch.nodes[index].at = complex(0.87 * step, -0.5 * (step % 2))
+        for label, carbon in ((2, 1), (5, 4)):
+            sketch.nodes[label].at = sketch.nodes[carbon].at - 1j
+        sketch.nodes[2].tokens, sketch.nodes[2].hydrogens = ("OTBS",), 0
+        sketch.nodes[5].tokens, sketch.nodes[5].hydrogens = ("OH",), 0
+        for node in sketch.nodes:
+            node.at = complex(node.at.real * 1.17, node.at.imag)
+
+    expected = Chem.CanonSmiles("CC(O[Si](C)(C)C(C)(C)C)CC(O)C")
+    assert reader.read(by_us("CC(O)CC(O)C", stand_upright)).smiles == expected

@@ -32,14 +32,14 @@ class Style:
 def random_style(rng: random.Random, bond: float) -> Style:
     family = random_family(rng)
     em = rng.choices((rng.uniform(0.32, 0.58), rng.uniform(0.55, 0.76), rng.uniform(0.75, 1.0)), (4, 5, 1))[0]
-    line = rng.choices((rng.uniform(0.015, 0.035), rng.uniform(0.035, 0.06), rng.uniform(0.06, 0.1)), (3, 5, 2))[0]
+    line = rng.choices((rng.uniform(0.015, 0.035), rng.uniform(0.035, 0.06), rng.uniform(0.06, 0.1)), (3, 5, 2.6))[0]
     return Style(
         bond,
         random_pen(rng, max(6, round(em * bond)), rng.choices(family, (80, 19, 1))[0]),
         line=max(1, round(line * bond)),
         spacing=max(line * 1.7 + 0.03, rng.triangular(0.08, 0.32, 0.17)),
         inset=rng.choices((0, rng.triangular(0.05, 0.28, 0.11)), (1, 12))[0],
-        wedge=max(line * 2.8, rng.triangular(0.09, 0.4, 0.17)),
+        wedge=max(line * rng.uniform(1.9, 2.8), rng.triangular(0.09, 0.38, 0.14)),
         hash_step=max(line * 1.9, rng.triangular(0.06, 0.26, 0.13)),
         even_hashes=rng.random() < 0.2,
         hollow_wedges=line < 0.06 and rng.random() < 0.2,

@@ -8,6 +8,7 @@ import itertools
 import random
 import time
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -31,22 +32,34 @@ from rxnlens.training.onnx_export import card, export
 from rxnlens.training.structures.examples import random_depiction
 from rxnlens.training.structures.labelled import labelled_pictures
 
-Case = tuple[np.ndarray, str]  # a picture and its SMILES, which is empty if it shows no molecule
+
+class Case(NamedTuple):
+    ink: np.ndarray
+    smiles: str  # empty if the picture shows no molecule
+    is_exact: bool = True  # public labels often name another salt or stereoisomer than the picture shows
+
+    def is_read_as(self, found: str) -> bool:
+        if self.is_exact:
+            return molecule_key(found, stereo=True) == molecule_key(self.smiles, stereo=True)
+        return len({molecule_key(max(smiles.split("."), key=len)) for smiles in (found, self.smiles)}) == 1
+
+
 NO_MOLECULE_SHARE = 0.2
 
 
 def _no_molecule(pool: MoleculePool, rng: random.Random) -> np.ndarray:
     page = Composer(Sheet(576, 576), Kit(pool, rng), rng)
-    rng.choice((clutter.plot, clutter.machine, clutter.machine, clutter.flow_chart, clutter.prose))(
-        page, page.sheet.box
+    fill = rng.choice(
+        (clutter.plot, clutter.machine, clutter.machine, clutter.flow_chart, clutter.table, clutter.prose)
     )
+    fill(page, page.sheet.box)
     return page.sheet.ink
 
 
 def _drawn(pool: MoleculePool, rng: random.Random) -> Iterator[Case]:
     while True:
         if rng.random() < NO_MOLECULE_SHARE:
-            yield _no_molecule(pool, rng), ""
+            yield Case(_no_molecule(pool, rng), "")
             continue
         picture = random_depiction(pool, rng)
         truth = structure_from_drawing(picture.drawing)
@@ -55,20 +68,15 @@ def _drawn(pool: MoleculePool, rng: random.Random) -> Iterator[Case]:
             resolution = min(1.0, rng.uniform(18, 70) / picture.style.bond)
             size = round(picture.ink.shape[1] * resolution), round(picture.ink.shape[0] * resolution)
             scan = resolution > 0.65 and rng.random() < 0.4
-            yield worn(picture.ink, rng, resolution=resolution, size=size, scan=scan), truth.smiles
+            yield Case(worn(picture.ink, rng, resolution=resolution, size=size, scan=scan), truth.smiles)
 
 
 def _cases(settings: Settings) -> Iterator[Case]:
     """Drawn and real pictures in turn."""
     sources = [_drawn(MoleculePool(settings.molecules), random.Random(f"confidence/{settings.seed}"))]
-    sources += [((each.ink, each.smiles) for each in labelled_pictures(path)) for path in settings.pictures]
+    sources += [(Case(each.ink, each.smiles, False) for each in labelled_pictures(path)) for path in settings.pictures]
     for source in itertools.cycle([*sources, sources[0]]):
         yield from itertools.islice(source, 1)
-
-
-def _largest_part(smiles: str) -> str:
-    """Public labels often name another salt than the picture shows."""
-    return molecule_key(max(smiles.split("."), key=len))
 
 
 def _fitted(features: torch.Tensor, answers: torch.Tensor) -> nn.Module:
@@ -97,11 +105,11 @@ def train(settings: Settings) -> None:
     cases = itertools.takewhile(lambda _: bool(settings.steps) or time.monotonic() < deadline, _cases(settings))
     # One row that says nothing, so that even a reader too poor to find any molecule gets its file.
     features, answers = [np.zeros(len(EVIDENCE), np.float32)], [(np.nan, np.nan)]
-    for ink, smiles in tqdm(itertools.islice(cases, settings.steps), "confidence", settings.steps, mininterval=10):
-        readings = reader.readings(ink)
+    for case in tqdm(itertools.islice(cases, settings.steps), "confidence", settings.steps, mininterval=10):
+        readings = reader.readings(case.ink)
         if readings and (found := ranked(readings)[0].structure.smiles):
             features.append(evidence(readings))
-            answers.append((_largest_part(found) == _largest_part(smiles), True) if smiles else (np.nan, False))
+            answers.append((case.is_read_as(found), True) if case.smiles else (np.nan, False))
     model = _fitted(torch.from_numpy(np.stack(features)), torch.tensor(answers, dtype=torch.float32))
     example, about = {"evidence": torch.rand(1, len(EVIDENCE))}, card(settings, len(answers) - 1, EVIDENCE)
     export(model, example, {}, settings.out / "confidence.onnx", about)
