@@ -55,7 +55,7 @@ class Lettering:
 def _parted(left: Box, left_x: float, right: Box, right_x: float) -> tuple[Box, Box]:
     """Two labels that run into each other, cut beside whichever bonded letter is an inner one."""
     half_letter = 0.5 * min(left.height, right.height)
-    if right.x1 - right_x >= right_x - right.x0:
+    if right.x1 - right_x > 1.4 * half_letter or right.width < 2.8 * half_letter:
         cut = right_x - half_letter
     else:
         cut = left_x + half_letter if left_x > left.centre[0] else (left.x1 + right.x0) / 2
