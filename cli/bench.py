@@ -33,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from rxnlens.training.metrics.sets import load_set
+    from rxnlens.training.datasets.measuring import load_any_set
 
     status = 0
     for folder in args.sets:
@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
                 row = _captions_row(folder, args)
                 print(json.dumps(row) if args.json else _sentence(row), flush=True)
                 continue
-            labelled = load_set(folder)
+            labelled = load_any_set(folder)
             labelled = labelled.sample(args.limit) if args.limit else labelled
             for row in _rows(labelled, args):
                 status |= row.pop("status", 0)

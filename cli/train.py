@@ -38,13 +38,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--molecules", type=Path, metavar="FILE", help="SMILES to draw, one at the start of each line; may be .xz")
     add("--layouts", type=Path, metavar="FILE", help="RxnScribe-style JSON of real schemes' boxes; may be .xz")
     add("--pictures", type=Path, action="append", default=[], metavar="PATH", help="real drawings with their molecules")
-    add(
-        "--from",
-        dest="project",
-        type=Path,
-        metavar="PROJECT",
-        help="learn from a reviewed project",
-    )
+    add("--boxed", type=Path, action="append", default=[], metavar="PATH", help="real figures: YOLO or RxnScribe-style")
+    add("--from", dest="project", type=Path, metavar="PROJECT", help="learn from a reviewed project")
+    add("--against", type=Path, metavar="FOLDER", help="with --from: the old weights to compare with")
+    add("--export", type=Path, metavar="FOLDER", help="with --from: write it as labelled sets, and train nothing")
     add("--start", metavar="FOLDER", help="go on from these ONNX files, or from the `shipped` ones")
     add("--preset", default="default", help="the size of network")
     add("--rate", type=float, help="the peak learning rate")
@@ -55,7 +52,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     train_vlm.add_arguments(parser)
 
 
+def _export(project: Path, folder: Path) -> int:
+    from rxnlens.training.datasets.writing import write_sets
+
+    molecules, figures = write_sets(project, folder)
+    print(f"{folder}: {molecules} confirmed molecules, and {figures} figures whose reactions are all accepted")
+    return 0
+
+
 def run(args: argparse.Namespace) -> int:
+    if (args.export or args.against) and not args.project:
+        raise RxnlensError("--export and --against need --from PROJECT")
+    if args.export:
+        return _export(args.project, args.export)
     if set(args.networks) & set(train_vlm.TASKS):
         return train_vlm.run(args)
     if not find_spec("torch"):
@@ -71,11 +80,15 @@ def run(args: argparse.Namespace) -> int:
         steps=QUICK_STEPS if args.quick else args.steps,
         start=SHIPPED_WEIGHTS if args.start == "shipped" else args.start and Path(args.start),
         pictures=tuple(args.pictures),
+        boxed=tuple(args.boxed),
         **{name: getattr(args, name) for name in passed_on},
     )
     chosen = [value for name, value in NETWORKS.items() if name in (args.networks or NETWORKS)]
     if args.project:
-        print(import_module("rxnlens.training.corrections").learn(args.project, settings))
+        from rxnlens.training.corrections import learn
+
+        for what, comparison in learn(args.project, settings, args.against).items():
+            print(comparison.sentence(what))
     for module, share in () if args.project else chosen:
         minutes = settings.minutes * share / sum(share for _, share in chosen)
         import_module(f"rxnlens.training.{module}").train(replace(settings, minutes=minutes))

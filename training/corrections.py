@@ -1,21 +1,24 @@
 """Learning from a reviewed project: `rxnlens train --from paper.rxnlens`.
 
-The readers of structures and of text go on from the weights in use, on the molecules that a person accepted or
-corrected, mixed with drawn ones. A part is held back, on which the old and the new weights are then compared.
+The networks go on from the shipped weights, on the molecules and figures that a person accepted or corrected, mixed
+with drawn ones. A part is held back, on which the old and the new weights are then compared.
 """
 
 import json
+import shutil
+import tempfile
 import zlib
-from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from rxnlens.engine.document import Figure, Item, Kind, Role, Status
-from rxnlens.engine.errors import InputError
+from rxnlens.engine.errors import InputError, WeightsError
 from rxnlens.engine.ink import to_ink
+from rxnlens.engine.pipeline import Engine
 from rxnlens.engine.runtime import SHIPPED_WEIGHTS, Runtime
-from rxnlens.engine.structures.reader import PDF_SCALE, StructureReader
-from rxnlens.export.project import Project
+from rxnlens.engine.structures.reader import StructureReader
+from rxnlens.training.datasets.boxed import Boxed
+from rxnlens.training.datasets.measuring import score_boxes
+from rxnlens.training.datasets.reviewed import Scheme, confirmed_molecules, confirmed_schemes
 from rxnlens.training.lines import train as lines
 from rxnlens.training.loop import Settings
 from rxnlens.training.metrics.matching import molecule_key
@@ -23,10 +26,10 @@ from rxnlens.training.structures import train as structures
 from rxnlens.training.structures.alignment import aligned
 from rxnlens.training.structures.labelled import Labelled
 
-FEWEST = 8
-HELD_BACK = 4  # one molecule in this many
+FEWEST = 8  # molecules for anything to be learned, and figures for boxes to be
+HELD_BACK = 4  # one in this many
 RATE = 4e-4  # low, so that what was learned before is kept
-MARGIN = 3  # in page space
+BOXES_SHARE = 0.25  # of the time
 
 
 @dataclass(frozen=True)
@@ -36,34 +39,11 @@ class Comparison:
     right_before: int
     right_after: int
 
-    def __str__(self) -> str:
+    def sentence(self, what: str) -> str:
         return (
-            f"Learned from {self.learned_from} molecules. Of {self.held_back} that were held back, the old weights"
-            f" read {self.right_before} right and the new ones {self.right_after}."
+            f"Learned from {self.learned_from} {what}. Of {self.held_back} that were held back, the old weights"
+            f" got {self.right_before} right and the new ones {self.right_after}."
         )
-
-
-def _confirmed(figure: Figure) -> list[Item]:
-    accepted = [reaction for reaction in figure.reactions if reaction.status is Status.ACCEPTED]
-    ids = {item_id for reaction in accepted for role in Role for item_id in reaction.ids(role)}
-    return [item for item in figure.items if item.kind is Kind.MOLECULE and (item.corrected or item.id in ids)]
-
-
-def confirmed_molecules(path: Path) -> Iterator[Labelled]:
-    with Project.open(path, read_only=True) as project:
-        for document in project.documents():
-            # A figure on its side is left out: its drawings are stored turned.
-            found = [(each.page, item) for each in document.figures if not each.turns for item in _confirmed(each)]
-            if not found:
-                continue
-            with project.open_source(document) as source:
-                scale = PDF_SCALE if source.in_points else 1
-                for page, item in found:
-                    if item.structure and item.structure.smiles:
-                        box, drawing = item.box.grown(MARGIN), item.structure.drawing
-                        drawing = drawing and drawing.mapped(scale, (-box.x0 * scale, -box.y0 * scale))
-                        name = f"{Path(document.source).stem}-{page}-{round(box.x0)}-{round(box.y0)}"
-                        yield Labelled(name, to_ink(source.render(page, scale, box)), item.structure.smiles, drawing)
 
 
 def count_right(pictures: list[Labelled], weights: Path) -> int:
@@ -71,20 +51,57 @@ def count_right(pictures: list[Labelled], weights: Path) -> int:
     return sum(molecule_key(reader.read(picture.ink).smiles) == molecule_key(picture.smiles) for picture in pictures)
 
 
-def learn(project: Path, settings: Settings) -> Comparison:
+def count_boxed_right(schemes: list[Scheme], weights: Path) -> int:
+    """The figures in which every molecule is found, and nothing else."""
+    engine, right = Engine(Runtime(weights)), 0
+    with tempfile.TemporaryDirectory() as folder:
+        for scheme in schemes:
+            scheme.picture.save(path := Path(folder, "figure.png"))
+            scores = score_boxes({"": engine.extract(path).figures}, {"": scheme.molecules})
+            right += scores["box_precision"] == scores["box_recall"] == 100
+    return right
+
+
+def learn(project: Path, settings: Settings, against: Path | None = None) -> dict[str, Comparison]:
+    """Compares with the weights in `against`, by default those that it starts from."""
+    # A checkpoint may be of another project, or have seen what is now held back; the ONNX files may be in use.
+    if any(path.suffix in (".pt", ".onnx") for path in settings.out.glob("*")):
+        raise WeightsError(f"{settings.out}: holds the weights or checkpoint of another run; choose another --out")
+    start = settings.start or SHIPPED_WEIGHTS
+    old = against or start
+    StructureReader(Runtime(old))  # refused now, if at all, and not after the training
     pictures = list(confirmed_molecules(project))
     # By molecule, not by picture: a product drawn again as the next reactant must not be on both sides.
     molecules = sorted({picture.smiles for picture in pictures}, key=lambda smiles: zlib.crc32(smiles.encode()))
     if len(molecules) < FEWEST:
         cause = f"has {len(molecules)} accepted or corrected molecules; learning needs at least {FEWEST}"
         raise InputError(str(project), cause)
-    held = set(molecules[::HELD_BACK])
-    start = settings.start or SHIPPED_WEIGHTS
+    held, schemes = set(molecules[::HELD_BACK]), list(confirmed_schemes(project))
+    learns_boxes = len(schemes) >= FEWEST
     taught = aligned((each for each in pictures if each.smiles not in held), StructureReader(Runtime(start)))
-    settings = replace(settings, start=start, rate=settings.rate or RATE)
-    structures.train(settings.share(0.75), taught)
-    lines.train(settings.share(0.25), taught)
-    tested = [picture for picture in pictures if picture.smiles in held]
-    comparison = Comparison(len(taught), len(tested), count_right(tested, start), count_right(tested, settings.out))
-    (settings.out / "comparison.json").write_text(json.dumps(asdict(comparison)), encoding="utf-8")
-    return comparison
+
+    with tempfile.TemporaryDirectory() as whole:
+        # A folder of weights need not hold every network.
+        for path in (*SHIPPED_WEIGHTS.glob("*.onnx"), *start.glob("*.onnx")):
+            shutil.copyfile(path, Path(whole, path.name))
+        settings = replace(settings, start=Path(whole), rate=settings.rate or RATE)
+        readers = settings.share(1 - BOXES_SHARE * learns_boxes)
+        structures.train(readers.share(0.75), taught)
+        lines.train(readers.share(0.25), taught)
+        if learns_boxes:
+            from rxnlens.training.figures import train as figures  # loads ultralytics
+
+            own = [Boxed(to_ink(each.picture), each.molecules) for n, each in enumerate(schemes) if n % HELD_BACK]
+            figures.train(settings.share(BOXES_SHARE), own)
+    for path in start.glob("*.onnx") if start != SHIPPED_WEIGHTS else ():
+        if not (settings.out / path.name).exists():
+            shutil.copyfile(path, settings.out / path.name)
+
+    tested, both = [picture for picture in pictures if picture.smiles in held], (old, settings.out)
+    comparisons = {"molecules": Comparison(len(taught), len(tested), *(count_right(tested, each) for each in both))}
+    if learns_boxes:
+        unseen = schemes[::HELD_BACK]
+        comparisons["figures"] = Comparison(len(own), len(unseen), *(count_boxed_right(unseen, each) for each in both))
+    counts = {what: asdict(comparison) for what, comparison in comparisons.items()}
+    (settings.out / "comparison.json").write_text(json.dumps(counts), encoding="utf-8")
+    return comparisons

@@ -8,7 +8,7 @@ from rdkit import Chem
 
 from rxnlens.cli.main import main
 from rxnlens.engine.chemistry.build import drawing_from_molecule, structure_from_drawing, structure_from_text
-from rxnlens.engine.document import Document, Figure, Item, Kind
+from rxnlens.engine.document import Document, Figure, Item, Kind, Reaction, Status
 from rxnlens.engine.drawing import BondKind, Drawing
 from rxnlens.engine.errors import InputError
 from rxnlens.engine.geometry import Box
@@ -18,6 +18,7 @@ from rxnlens.training.structures.alignment import mended
 from rxnlens.training.structures.labelled import labelled_pictures
 
 ESTER = Chem.CanonSmiles("CCOC(=O)c1ccc(Cl)cc1")
+ACCEPTED = Reaction(1, products=(1,), status=Status.ACCEPTED)
 
 
 def test_a_misread_atom_and_bond_are_mended_from_the_label():
@@ -49,7 +50,7 @@ def reviewed(folder, count):
             picture.save(path)
             box = Box(0, 0, *picture.size)
             item = Item(1, Kind.MOLECULE, box, structure=structure_from_text(smiles), corrected=True)
-            project.add(path, Document(str(path), figures=(Figure(1, box, (item,)),)))
+            project.add(path, Document(str(path), figures=(Figure(1, box, (item,), (ACCEPTED,)),)))
     return str(folder / "reviewed.rxnlens")
 
 
@@ -57,8 +58,23 @@ def test_a_reviewed_project_is_learned_from_and_compared_on_a_held_back_part(tmp
     out = tmp_path / "own"
     assert main(["train", "--from", reviewed(tmp_path, 8), "--quick", "-o", str(out)]) == 0
     expected = {"learned_from": 6, "held_back": 2, "right_before": 2, "right_after": 2}
-    assert json.loads((out / "comparison.json").read_text()) == expected
-    assert Runtime(out).load("atoms").card["steps"] > Runtime().load("atoms").card["steps"]
+    comparison = json.loads((out / "comparison.json").read_text())
+    assert comparison["molecules"] == expected
+    assert (comparison["figures"]["learned_from"], comparison["figures"]["held_back"]) == (6, 2)
+    for name in ("atoms", "lines", "boxes"):
+        assert Runtime(out).load(name).card["steps"] > Runtime().load(name).card["steps"]
+    log = [json.loads(line) for line in (out / "progress.jsonl").read_text().splitlines()]
+    ended = {entry["network"]: entry["minutes"] for entry in log if entry["done"] == 1}
+    assert list(ended) == ["structures", "second_look", "lines", "figures"]
+    assert sum(ended.values()) == pytest.approx(10)
+
+
+@pytest.mark.parametrize("name", ["structures.pt", "atoms.onnx"])
+def test_an_earlier_run_is_neither_resumed_nor_overwritten(tmp_path, capsys, name):
+    (tmp_path / name).write_text("earlier")
+    assert main(["train", "--from", reviewed(tmp_path, 8), "--quick", "-o", str(tmp_path)]) == 1
+    assert "choose another --out" in capsys.readouterr().err
+    assert (tmp_path / name).read_text() == "earlier"
 
 
 def test_too_few_corrections_are_refused(tmp_path, capsys):

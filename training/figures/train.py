@@ -1,6 +1,6 @@
 """Trains MolYOLO: `rxnlens train figures --molecules molecules.smi --layouts layouts.json --minutes 90`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from random import Random
@@ -11,6 +11,8 @@ from torchvision.ops import box_convert
 
 from rxnlens.engine.boxes.vocabulary import VOCABULARY
 from rxnlens.engine.errors import RxnlensError
+from rxnlens.training.datasets.boxed import Boxed
+from rxnlens.training.datasets.crops import real_figures, with_real
 from rxnlens.training.drawing.molecules import MoleculePool
 from rxnlens.training.figures.layouts import read_layouts
 from rxnlens.training.figures.network import MolYolo
@@ -30,7 +32,7 @@ class Preset:
 PRESETS = {"default": Preset("slim", 288, 8, 2e-3), "paper": Preset("yolov10m", 1024, 16, 1e-3)}
 
 
-def train(settings: Settings) -> None:
+def train(settings: Settings, own: Sequence[Boxed] = ()) -> None:
     if settings.preset not in PRESETS:
         raise RxnlensError(f"no preset {settings.preset!r} for figures: choose from {', '.join(PRESETS)}")
     preset = PRESETS[settings.preset]
@@ -39,9 +41,10 @@ def train(settings: Settings) -> None:
     steps = load_weights(model, settings.start / "boxes.onnx") if settings.start else 0
     pool = MoleculePool(settings.molecules)
     layouts = read_layouts(settings.layouts) if settings.layouts else []
+    real = real_figures(settings, own)
 
     def batches(rng: Random) -> Iterator[Batch]:
-        stream = samples(pool, layouts, preset.side, rng)
+        stream = with_real(samples(pool, layouts, preset.side, rng), real, preset.side, rng)
         while True:
             yield _batch(list(islice(stream, preset.batch)))
 
