@@ -1,6 +1,7 @@
 """The training loop that every network shares: optimiser, schedule, mixed precision, progress and checkpoints."""
 
 import copy
+import json
 import random
 import time
 from collections.abc import Callable, Iterator
@@ -24,6 +25,7 @@ Batches = Callable[[random.Random], Iterator[Batch]]
 Losses = Callable[[Any, Batch], dict[str, torch.Tensor]]
 WARM_UP_STEPS = 100
 CHECKPOINT_SECONDS = 120
+LOG_SECONDS = 2
 BAR = "{l_bar}{bar:10}| {elapsed}<{remaining}{postfix}"
 
 
@@ -42,6 +44,7 @@ class Settings:
     molecules: Path | None = None
     layouts: Path | None = None
     pictures: tuple[Path, ...] = ()  # folders or tar files of real drawings, each with its molecule
+    boxed: tuple[Path, ...] = ()  # folders of real figures, each with its molecules' boxes
     workers: int = 0  # processes that draw; with none, the training process draws
     threads: int = 1
 
@@ -124,6 +127,13 @@ class _Run:
         with replacing(self.path) as draft:
             torch.save(state | {"optimiser": [part.state_dict() for part in self.optimiser.parts]}, draft)
 
+    def log(self, **entry: object) -> None:
+        """Adds a line to `progress.jsonl`, for programs that follow the run."""
+        if not cluster.rank():
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with self.path.with_name("progress.jsonl").open("a", encoding="utf-8") as file:
+                print(json.dumps({"network": self.path.stem, "step": self.steps, **entry}), file=file)
+
     def learn(self, losses: Losses, batch: Batch, rate: float) -> dict[str, float]:
         with torch.autocast(self.device.type, torch.bfloat16, enabled=self.halved):
             terms = losses(self.model, {key: value.to(self.device, non_blocking=True) for key, value in batch.items()})
@@ -159,7 +169,7 @@ def fit(
     run = _Run(model, settings.out / f"{name}.pt", trained_steps)
     # The step is in the seed so that a resumed run does not draw the same pictures again.
     stream = _Stream(batches, f"{settings.seed}/{run.steps}/{cluster.rank()}")
-    began = saved_at = time.monotonic()
+    began = saved_at = logged_at = time.monotonic()
     smooth: dict[str, float] = {}
     progress = 0.0
     bar = tqdm(total=100, desc=name, mininterval=5, bar_format=BAR, disable=bool(cluster.rank()))
@@ -173,6 +183,9 @@ def fit(
             progress = step / settings.steps if settings.steps else elapsed / (60 * settings.minutes)
             bar.set_postfix_str(f"step {run.steps} " + " ".join(f"{k} {v:.4f}" for k, v in smooth.items()), False)
             bar.update(min(progress, 1) * 100 - bar.n)
+            if progress >= 1 or now - logged_at > LOG_SECONDS:
+                run.log(minutes=settings.minutes, done=min(progress, 1), loss=sum(smooth.values()))
+                logged_at = now
             if progress >= 1:
                 break
             if now - saved_at > CHECKPOINT_SECONDS:

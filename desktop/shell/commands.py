@@ -150,6 +150,7 @@ def _review(window: "Window") -> dict[str, Command]:
             is_on=in_order,
         ),
         "stop": Command("Stop Reading", session.reader.stop, "Ctrl+.", lambda: session.reader.reading),
+        "learn": Command("Learn from Corrections…", window.show_learning),
         "resume": Command("Resume Reading", session.reader.resume, "", session.reader.unread),
     }
 

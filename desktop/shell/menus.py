@@ -23,7 +23,7 @@ _MENUS = {
     "&Box": "select molecule text identifier | split merge | type read_again",
     "&Reaction": "reactant condition product no_role | add_reaction split_reaction merge_reactions reverse failed"
     " delete_reaction | find_reactions ask_model",
-    "Re&view": "next previous finding | accept reject unreview accept_sure | in_order | stop resume",
+    "Re&view": "next previous finding | accept reject unreview accept_sure | in_order | stop resume | learn",
     "Vie&w": "zoom_in zoom_out fit zoom_selection zoom_follows | boxes overlay thumbnails describe",
     "&Help": "shortcuts about",
 }

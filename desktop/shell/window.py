@@ -13,6 +13,7 @@ from rxnlens.desktop.dialogs.base import Dialog
 from rxnlens.desktop.dialogs.settings import SettingsDialog
 from rxnlens.desktop.dialogs.shortcuts import ShortcutsDialog
 from rxnlens.desktop.inspector.panel import Inspector
+from rxnlens.desktop.learning.dialog import LearningDialog
 from rxnlens.desktop.look import theme
 from rxnlens.desktop.look.depictions import Depictions
 from rxnlens.desktop.look.icons import LOGO
@@ -75,6 +76,9 @@ class Window(QMainWindow):
             self.asker.follow_settings()
             if preferences.engine != before:
                 reader.restart()
+
+    def show_learning(self) -> None:
+        LearningDialog(self, self.session).run()
 
     def show_shortcuts(self) -> None:
         names = {

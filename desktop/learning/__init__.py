@@ -1,0 +1,1 @@
+"""Learning from the open project's corrections, in a child process."""
