@@ -2,6 +2,7 @@
 
 import math
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -89,7 +90,9 @@ def structure_from_text(text: str) -> Structure:
     is_molfile = "M  END" in text
     if not text.strip():
         raise RxnlensError("there is no SMILES or molfile here")
-    with rdBase.BlockLogs():
+    mol = None
+    # A molfile's columns count bytes, so RDKit may cut a stray character in two.
+    with rdBase.BlockLogs(), suppress(UnicodeError):
         mol = molfile.read(_with_header(text)) if is_molfile else _read_smiles(text.strip())
     if mol is None or not mol.GetNumAtoms():
         raise RxnlensError("this molfile holds no molecule that can be read" if is_molfile else "this is not a SMILES")
