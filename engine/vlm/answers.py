@@ -81,13 +81,17 @@ def _member(entry: object, count: int) -> Member:
             if str(number) not in map(str, range(1, count + 1)):
                 raise AnswerError(f"the answer names molecule {str(number)[:10]}, but the figure has {count}")
             return int(number)
-        case {"type": "mol", "bbox": [_, _, _, _] as box} if all(isinstance(edge, int | float) for edge in box):
+        case {"type": "mol", "bbox": [_, _, _, _] as box} if all(map(_is_place, box)):
             return Box(*box)
         case {"type": "txt", "content": str(text)} | {"text": str(text)}:
-            return Words(Kind.TEXT, text)
+            return Words(Kind.TEXT, text.encode(errors="replace").decode())  # JSON can spell half a character
         case {"type": "idt", "content": str(text)} | {"identifier": str(text)}:
-            return Words(Kind.IDENTIFIER, text)
+            return Words(Kind.IDENTIFIER, text.encode(errors="replace").decode())
     raise AnswerError(f"the answer holds an item of no known form: {json.dumps(entry)[:60]}")
+
+
+def _is_place(edge: object) -> bool:
+    return isinstance(edge, int | float) and abs(edge) < 10 * GRID
 
 
 def write_answer(figure: Figure, view: View, form: Form) -> str:

@@ -8,7 +8,8 @@ from importlib.resources import files
 import numpy as np
 import pymupdf
 import pytest
-from PIL import Image, ImageDraw, ImageOps
+from as_brought import RESHAPED
+from PIL import Image
 from rdkit import Chem
 
 from rxnlens.engine.boxes.detector import Detector
@@ -69,31 +70,9 @@ def test_the_sample_is_read_right(engine):
     ]
 
 
-def in_a_window(picture):
-    screen = Image.new("RGB", (3840, 2160), (236, 236, 240))
-    pen = ImageDraw.Draw(screen)
-    pen.rectangle((0, 0, 3840, 110), (45, 45, 50))
-    pen.text((30, 30), "File   Edit   View   Window   Help", "white", font_size=34)
-    pen.rectangle((700, 200, 3100, 2160), "white", "grey")
-    screen.paste(picture, (1400, 900))
-    return screen
-
-
-AS_BROUGHT = {
-    "half size": lambda picture: picture.reduce(2),
-    "four times the size": lambda picture: picture.resize((4 * picture.width, 4 * picture.height)),
-    "cropped tight": lambda picture: picture.crop(ImageOps.invert(picture).getbbox()),
-    "dark mode": ImageOps.invert,
-    "on its left side": lambda picture: picture.rotate(90, expand=True),
-    "on its right side": lambda picture: picture.rotate(-90, expand=True),
-    "skewed": lambda picture: picture.rotate(2.5, Image.Resampling.BICUBIC, expand=True, fillcolor=255),
-    "a screenshot": in_a_window,
-}
-
-
-@pytest.mark.parametrize("change", AS_BROUGHT)
+@pytest.mark.parametrize("change", RESHAPED)
 def test_the_picture_may_come_in_any_size_and_turn(engine, tmp_path, change):
-    picture = AS_BROUGHT[change](oxidation())
+    picture = RESHAPED[change](oxidation())
     (figure,) = extracted(engine, tmp_path, picture)
     assert contents(figure) == OXIDATION
     assert engine.parse(figure).reactions == figure.reactions

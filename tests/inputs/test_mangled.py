@@ -127,7 +127,7 @@ def check_answer(text):
         (check_legend, LEGENDS, 0.3),
         (check_pasted, SMILES, 1),
         (check_pasted, [structure_from_text(each).molblock for each in SMILES], 8),
-        pytest.param(check_answer, ANSWERS, 20, marks=pytest.mark.xfail(reason="lets NaN and lone surrogates through")),
+        (check_answer, ANSWERS, 20),
     ],
     ids=["labels", "conditions", "legends", "smiles", "molfiles", "answers"],
 )
