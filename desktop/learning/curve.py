@@ -11,6 +11,7 @@ from rxnlens.desktop.look import theme
 from rxnlens.desktop.look.widgets import CENTRE, RIGHT, pen, rounded, write
 
 NAMES = {"structures": "Atoms and bonds", "second_look": "Unsure atoms", "lines": "Labels", "figures": "Boxes"}
+LEAST_RANGE = 0.1
 LINE = 22  # pixels for a line of text
 
 
@@ -45,7 +46,8 @@ def _paint_stage(painter: QPainter, place: QRectF, stage: Stage) -> None:
     if points := [(done, loss) for done, loss in stage.losses if math.isfinite(loss)]:
         losses = [loss for _, loss in points]
         foot = heading.translated(0, place.height() - LINE)
-        write(painter, foot, f"loss {losses[0]:.2f} → {losses[-1]:.2f}", colours.faint, RIGHT)
-        top, rise = max(losses), plot.height() / (max(losses) - min(losses) or 1)
+        write(painter, foot, f"loss {losses[0]:z.2f} → {losses[-1]:z.2f}", colours.faint, RIGHT)
+        top = max(*losses, LEAST_RANGE)  # from zero up, or mere noise would fill the panel
+        rise = plot.height() / (top - min(*losses, 0))
         painter.setPen(pen(colours.accent, 1.8))
         painter.drawPolyline([plot.topLeft() + QPointF(x * plot.width(), (top - y) * rise) for x, y in points])

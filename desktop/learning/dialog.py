@@ -87,9 +87,10 @@ class LearningDialog(Dialog):
         assert self.trainer
         self._has_result = True
         lines = [
-            f"Held-back {VERDICTS[what]}: {counts['right_before']} of {counts['held_back']} with the weights in use,"
+            f"Held-back {words}: {counts['right_before']} of {counts['held_back']} with the weights in use,"
             f" {counts['right_after']} with the new ones."
-            for what, counts in comparison.items()
+            for what, words in VERDICTS.items()
+            if (counts := comparison.get(what))
         ]
         gains = [counts["right_after"] - counts["right_before"] for counts in comparison.values()]
         is_better = min(gains) >= 0 and max(gains) > 0

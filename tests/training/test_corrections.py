@@ -1,6 +1,7 @@
 import json
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from molecule_pictures import by_rdkit, by_us
 from PIL import Image
@@ -10,10 +11,13 @@ from rxnlens.cli.main import main
 from rxnlens.engine.chemistry.build import drawing_from_molecule, structure_from_drawing, structure_from_text
 from rxnlens.engine.document import Document, Figure, Item, Kind, Reaction, Status
 from rxnlens.engine.drawing import BondKind, Drawing
+from rxnlens.engine.editing.structures import editable_drawing
 from rxnlens.engine.errors import InputError
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.runtime import Runtime
+from rxnlens.engine.structures.reader import StructureReader
 from rxnlens.export.project import Project
+from rxnlens.training.datasets.reviewed import lies_on
 from rxnlens.training.structures.alignment import mended
 from rxnlens.training.structures.labelled import labelled_pictures
 
@@ -40,6 +44,13 @@ def test_a_bad_row_is_named(tmp_path, row, message):
     (tmp_path / "truth.csv").write_text(f"File,SMILES\r\na.png,CCO\r\n{row}\r\n", encoding="utf-8-sig")
     with pytest.raises(InputError, match=message):
         list(labelled_pictures(tmp_path))
+
+
+def test_a_typed_molecules_own_layout_is_not_taken_for_the_print():
+    ink = np.rot90(by_us("CCCCCc1ccccc1")).copy()
+    typed = Item(1, Kind.MOLECULE, Box(0, 0, *ink.shape[::-1]), structure=structure_from_text("CCCCCc1ccccc1"))
+    assert lies_on(StructureReader().read(ink).drawing, ink)
+    assert not lies_on(editable_drawing(typed), ink)
 
 
 def reviewed(folder, count):

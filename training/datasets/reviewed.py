@@ -1,22 +1,27 @@
 """What a person confirmed in a project, cut from its papers."""
 
+import statistics
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 
 from rxnlens.engine.document import Figure, Item, Kind, Role, Status
+from rxnlens.engine.drawing import Drawing
 from rxnlens.engine.errors import LockedError
 from rxnlens.engine.geometry import Box, Point
-from rxnlens.engine.ink import to_ink
+from rxnlens.engine.ink import STROKE, cut, to_ink
 from rxnlens.engine.pages.source import Source
 from rxnlens.engine.structures.reader import PDF_SCALE
 from rxnlens.export.project import Project
 from rxnlens.training.structures.labelled import Labelled
 
 MARGIN = 3  # in page space
+NEAR = 0.15  # of a bond: how far from an atom its ink may be
+LEAST_ON_INK = 0.9  # of a drawing's atoms
 
 
 @dataclass(frozen=True)
@@ -38,7 +43,15 @@ def confirmed_molecules(project: Path) -> Iterator[Labelled]:
                 picture, scale, origin = _cut(source, figure.page, item.box)
                 drawing = item.structure.drawing and item.structure.drawing.mapped(scale, origin)
                 name = f"{source.path.stem}-{figure.page}-{round(item.box.x0)}-{round(item.box.y0)}"
-                yield Labelled(name, to_ink(picture), item.structure.smiles, drawing)
+                ink = to_ink(picture)
+                yield Labelled(name, ink, item.structure.smiles, drawing if drawing and lies_on(drawing, ink) else None)
+
+
+def lies_on(drawing: Drawing, ink: np.ndarray) -> bool:
+    """A molecule that was typed and then edited has a drawing of its own layout, which must not be learned."""
+    reach = NEAR * statistics.median(drawing.lengths() or [0])
+    places = [atom.box or Box(atom.x, atom.y, atom.x, atom.y).grown(reach) for atom in drawing.atoms]
+    return sum(bool((cut(ink, place) > STROKE).any()) for place in places) >= LEAST_ON_INK * len(places)
 
 
 def confirmed_schemes(project: Path) -> Iterator[Scheme]:
