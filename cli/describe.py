@@ -84,9 +84,9 @@ def _refusal(args: argparse.Namespace, *, is_file: bool, is_reaction: bool, is_g
 
 
 def _read(path: Path, args: argparse.Namespace) -> Structure:
-    from rxnlens.engine.structures.reader import StructureReader
+    from rxnlens.engine.lone_molecule import LoneMoleculeReader
 
-    return StructureReader(runtime_of(args)).read_file(path)
+    return LoneMoleculeReader(runtime_of(args)).read_file(path)
 
 
 def _typed(smiles: str) -> Structure:

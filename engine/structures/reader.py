@@ -55,9 +55,6 @@ class StructureReader:
         # Loaded late, because it is trained on what `readings` gives.
         return self._runtime.load("confidence").require(EVIDENCE)
 
-    def read_file(self, path: str | Path) -> Structure:
-        return self.read(picture_ink(path))
-
     def read(self, ink: np.ndarray, bond: float | None = None) -> Structure:
         """`bond` is the length of a bond in pixels, if it is known. A picture of no molecule gives no SMILES."""
         return self.elect(self.readings(ink, bond))

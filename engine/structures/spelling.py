@@ -148,7 +148,7 @@ def spell(
             unsure.append((members, extents, classes))
     heard = lettering.read([box for _, extents, _ in unsure for box in extents])
     for members, extents, classes in unsure:
-        charge = CHARGES[look.charges[members].mean(0).argmax()]
+        charge = CHARGES[int(look.charges[members].mean(0).argmax())]
         spelling = _choose(extents, heard, classes, int(valences[members].sum()), charge * (charge != RADICAL))
         for index in members:
             found[index] = spelling
