@@ -72,6 +72,8 @@ class Fragments:
         outside = list(nodes)  # what a bond from outside its abbreviation meets in place of each atom
         stubs = []
         for label, atoms, inner, outer in end_groups(graph) if self._superatoms else ():
+            if not all(graph.GetAtomWithIdx(index).GetAtomicNum() for index in atoms):
+                continue  # such as CO2R: Indigo cuts it off, or crashes
             nickname = SubElement(fragment, "n", id=next(self.ids), p=place(*points[inner]), NodeType="Fragment")
             inside = SubElement(nickname, "fragment", id=next(self.ids))
             _label(nickname, label, points[inner], leftwards=points[inner][0] < points[outer][0] - 1)

@@ -24,6 +24,7 @@ RXN_PROGRAM = "      rxnlens"  # the second header line of our RXN files
 _V3000 = "\nM  V30 BEGIN CTAB"
 _ALIAS = re.compile(r"(\nA  [ \d]{3}\n)(.*)")
 _V3000_DATIVE = re.compile(r"\nM  V30 \d+ 9 ")
+_ENDS_IN_DASH = re.compile(r'(?<= LABEL=)([^\s"]*-)$', re.MULTILINE)
 _V3000_ATOM = re.compile(r"(M  V30 \d+ \S+) (\S+) (\S+)(.*)")
 
 
@@ -72,8 +73,12 @@ def _without_dative_valences(molblock: str) -> str:
     if not _V3000_DATIVE.search(molblock):
         return molblock
     for bond in drawn_molecule(molblock).GetBonds():
-        if bond.GetBondType() == Chem.BondType.DATIVE and not bond.GetEndAtom().GetTotalNumHs():
-            molblock = re.sub(rf"(\nM  V30 {bond.GetEndAtomIdx() + 1} [A-Z].*) VAL=-?\d+", r"\1", molblock)
+        metal = bond.GetEndAtom()
+        if bond.GetBondType() == Chem.BondType.DATIVE and not metal.GetTotalNumHs():
+            covalent = sum(b.GetBondTypeAsDouble() for b in metal.GetBonds() if b.GetBondType() != bond.GetBondType())
+            is_transition = Chem.GetPeriodicTable().GetDefaultValence(metal.GetAtomicNum()) < 0  # it gets no hydrogens
+            stated = "" if is_transition else f" VAL={int(covalent) or -1}"
+            molblock = re.sub(rf"(\nM  V30 {metal.GetIdx() + 1} [A-Z].*) VAL=-?\d+", rf"\1{stated}", molblock)
     return molblock
 
 
@@ -116,6 +121,7 @@ def _ctab(molblock: str, v3000: bool, superatoms: bool) -> Ctab:
     is_v3000 = _V3000 in molblock
     if (v3000 and not is_v3000) or (not superatoms and " SUP" in molblock):
         molblock = _rewritten(molblock, v3000=v3000 or is_v3000, superatoms=superatoms)
+    molblock = _ENDS_IN_DASH.sub(r'"\1"', molblock)  # unquoted, it would say that the line goes on
     return Ctab(_without_dative_valences(molblock) if is_v3000 else molblock)
 
 

@@ -1,7 +1,7 @@
 """A reaction's or a variant's conditions, flattened to the one value for each field that the formats have."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from rxnlens.engine.chemistry.build import structure_from_text
@@ -31,9 +31,9 @@ class Procedure:
 
 
 def procedure_of(figure: Figure, reaction: Reaction, variant: Variant | None) -> Procedure:
-    text = conditions_text(figure, reaction)
     if variant is None:
-        return _procedure(text, "", None)
+        return _procedure(conditions_text(figure, reaction), "", None)
+    text = conditions_text(figure, replace(reaction, result=""))  # a variant has a yield of its own
     outcome = Outcome(variant.yield_percent, variant.ee_percent, variant.dr, variant.failed)
     return _procedure(text, variant.conditions, outcome)
 

@@ -13,9 +13,10 @@ from copy import deepcopy
 from pathlib import Path
 from xml.etree import ElementTree
 
-from indigo import Indigo
+from indigo import Indigo, IndigoException
 from rdkit import Chem, rdBase
 
+INVALID = "invalid"
 ROLES = ("reactant", "agent", "product")
 
 
@@ -23,6 +24,8 @@ def canonical(molecule):
     """Of a SMILES or a molecule. Generic atoms are all alike here: their names have tests of their own."""
     with rdBase.BlockLogs():
         molecule = Chem.MolFromSmiles(molecule) if isinstance(molecule, str) else molecule
+    if molecule is None:
+        return INVALID
     molecule = Chem.RWMol(molecule)
     for atom in list(molecule.GetAtoms()):
         if atom.GetAtomicNum() == 0:
@@ -33,6 +36,13 @@ def canonical(molecule):
 
 
 def understood(molecule):
+    try:
+        return _understood(molecule)
+    except IndigoException as error:
+        return f"refused: {error}"
+
+
+def _understood(molecule):
     """Indigo's own idea of the molecule, through its SMILES writer. A racemic mark would make it unequal."""
     molecule = molecule.clone()
     if any(bond.bondOrder() == 9 for bond in molecule.iterateBonds()):  # dative: its SMILES would have single bonds
@@ -46,7 +56,8 @@ def understood(molecule):
         return canonical(complex_)
     smiles, _, extension = molecule.smiles().partition(" ")
     is_racemic = re.search(r"[|,](?:r\b|[&o]\d+:)", re.sub(r"\$.*\$", "", extension))
-    return canonical(smiles) + (" racemic" if is_racemic else "")
+    in_rings = re.findall(r"[|,]([ct]:\d+(?:,\d+)*)", extension)  # where it puts the E and Z of a ring's double bonds
+    return canonical(f"{smiles} |{','.join(in_rings)}|" if in_rings else smiles) + (" racemic" if is_racemic else "")
 
 
 def sides(reaction):

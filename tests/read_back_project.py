@@ -8,7 +8,7 @@ import tempfile
 from itertools import zip_longest
 from pathlib import Path
 
-from export_readers import READERS, canonical
+from export_readers import INVALID, READERS, canonical
 from rdkit import rdBase
 
 from rxnlens.export.formats import FORMATS, write
@@ -22,9 +22,9 @@ WITH_MOLFILES = {"": Options(), "V3000": Options(v3000=True), "expanded": Option
 def differences(records, found):
     for record, sides in zip(records, found, strict=True):
         wanted = [sorted(canonical(compound.smiles) for compound in side) for side in record.roles.values()]
-        if sides != wanted:
+        if sides != wanted or any(INVALID in side for side in wanted):
             pairs = [pair for ours, theirs in zip(wanted, sides, strict=True) for pair in zip_longest(ours, theirs)]
-            yield record.id, [pair for pair in pairs if pair[0] != pair[1]]
+            yield record.id, [pair for pair in pairs if pair[0] != pair[1] or INVALID in pair]
 
 
 def main(path):

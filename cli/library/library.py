@@ -70,8 +70,8 @@ class Library:
                 project.document(source)  # damage must show now, not half way through every output
             return [Stored(project, source) for source in project.sources()]
         for project in known:
-            if source := project.find(file):
-                return [Stored(project, source)]
+            if name := project.find(file):
+                return [Stored(project, name)]
         self._results.slot(file)
         return [file]
 

@@ -30,7 +30,7 @@ CORES = [
     "Br[Mg]C{}",
 ]
 GROUPS = ["Cl", "N", "*", "OC", "C#N", "[C@H](F)CC", "B(O)O"]
-LABELS = ["OTBS", "Ph", "NHBoc", "CO2Et", "OMe", "R1", "Ar", "Ts", "NO2", "CF3", "OH"]
+LABELS = ["OTBS", "Ph", "NHBoc", "CO2Et", "CO2R", "OMe", "R1", "Ar", "Ts", "NO2", "CF3", "OH"]
 molecules = st.one_of(
     st.builds(lambda core, group: structure(core.format(group)), st.sampled_from(CORES), st.sampled_from(GROUPS)),
     st.builds(substituted, *[st.sampled_from(LABELS)] * 2, st.sampled_from([BondKind.WEDGE, BondKind.HASH])),
@@ -159,3 +159,13 @@ def test_the_clipboard_holds_what_the_files_hold(tmp_path):
     assert copied[WINDOWS_MDL].startswith(b"\x04$RXN")
     assert copy_reaction_smiles(scheme, scheme.reactions[0]) == rows(table)[0]["reaction_smiles"]
     assert Chem.MolToSmiles(Chem.MolFromMolBlock(copy_molecule(structure("C[C@H](N)O"))[TEXT])) == "C[C@H](N)O"
+
+
+def test_a_label_that_ends_in_a_dash_does_not_continue_its_v3000_line(tmp_path):
+    paths = exported(".rdf", tmp_path, figure(["* |$Ar-$|"], [], ["O"]), options=Options(v3000=True))
+    assert READERS[".rdf"](paths) == [[["*"], [], ["O"]]]
+
+
+@pytest.mark.parametrize("smiles", ["CO[Ca](<-[OH2])OC", "C1CCCC/C=C/CCCN1"])
+def test_main_group_complexes_and_large_rings_survive(tmp_path, smiles):
+    assert READERS[".rxn"](exported(".rxn", tmp_path, figure([smiles], [], ["O"]))) == [[[canonical(smiles)], [], ["O"]]]
