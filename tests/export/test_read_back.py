@@ -168,4 +168,6 @@ def test_a_label_that_ends_in_a_dash_does_not_continue_its_v3000_line(tmp_path):
 
 @pytest.mark.parametrize("smiles", ["CO[Ca](<-[OH2])OC", "C1CCCC/C=C/CCCN1"])
 def test_main_group_complexes_and_large_rings_survive(tmp_path, smiles):
-    assert READERS[".rxn"](exported(".rxn", tmp_path, figure([smiles], [], ["O"]))) == [[[canonical(smiles)], [], ["O"]]]
+    assert READERS[".rxn"](exported(".rxn", tmp_path, figure([smiles], [], ["O"]))) == [
+        [[canonical(smiles)], [], ["O"]]
+    ]
