@@ -52,6 +52,10 @@ def write(mol: Chem.Mol) -> Structure:
     """Of a sanitised molecule with its stereochemistry assigned, which this changes."""
     names = tell_generics_apart(mol)
     smiles = Chem.MolToSmiles(without_hydrogens(mol))
+    with rdBase.BlockLogs():
+        # With a generic atom in an aromatic ring, a reader cannot always tell where the double bonds were.
+        if any(atom.IsInRing() for atom in generic_atoms(mol) if names) and not Chem.MolFromSmiles(smiles):
+            smiles = Chem.MolToSmiles(without_hydrogens(mol), kekuleSmiles=True)
     in_order = tuple(names[int(number) - 1] for number in re.findall(r"\[(\d+)\*", smiles))
     smiles = re.sub(r"\[\d+\*", "[*", smiles).replace("[*]", "*")
     if not mol.GetNumConformers():

@@ -96,7 +96,7 @@ def formula_structure(text: str) -> Structure | None:
     is_acronym = re.fullmatch(r"[A-Z]+|[A-Z][a-z]?\d*'?|\[.{1,2}\]|\d.*", text) and not re.match(
         r"R[A-Z]{1,4}$|\d[-,]", text
     )
-    if is_acronym or " " in text or not is_known(text, 0):
+    if is_acronym or " " in text or not re.search("[A-Z]", text) or not is_known(text, 0):
         return None
     structure = structure_from_drawing(Drawing((Atom(0.0, 0.0, text),)))
     is_ion = Chem.GetFormalCharge(molecule_of(structure)) != 0

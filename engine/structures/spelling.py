@@ -123,7 +123,7 @@ def spell(
 ) -> list[Spelling]:
     """A label for each atom. `bonded` are the pairs, `valences` each atom's summed orders, `on_bonds` their marks."""
     blots, bare = lettering.blots, look.classes[:, :UNLETTERED].copy()
-    for index in np.flatnonzero((bare.sum(1) < 0.5) & (bare.sum(1) > 0.5 / UNMARKED_ODDS) & (valences == 1)):
+    for index in np.flatnonzero((bare.sum(1) < 0.5) & (bare.sum(1) > 0.5 / UNMARKED_ODDS) & (valences == 1)).tolist():
         if not blots.within(Box(*look.boxes[index].tolist())).any():
             bare[index] *= UNMARKED_ODDS / (1 + (UNMARKED_ODDS - 1) * bare[index].sum())
     found = [Spelling(ATOM_CLASSES[row.argmax()], float(row.max())) for row in bare]

@@ -13,8 +13,8 @@ from tqdm import tqdm
 from rxnlens.engine.describe.description import describe_all
 from rxnlens.engine.describe.groups import find_groups
 from rxnlens.engine.errors import RxnlensError
+from rxnlens.engine.lone_molecule import LoneMoleculeReader
 from rxnlens.engine.runtime import Runtime
-from rxnlens.engine.structures.reader import StructureReader
 from rxnlens.engine.vlm.captions import Captioner, Captions
 from rxnlens.training.metrics.matching import Scores, Tally, molecule_key, share
 from rxnlens.training.vlm.molecule_lessons import SIDE, Entry, picture_of, read_table
@@ -29,7 +29,7 @@ def measure_captions(table: Path, limit: int | None, runtime: Runtime, captioner
     pictures = (picture_of(entry.mol, SIDE) for entry in tqdm(entries, delay=1, leave=False, disable=None))
     if captioner:
         return score_captions([captioner.captions(picture) for picture in pictures], entries)
-    reader, structures = StructureReader(runtime), []
+    reader, structures = LoneMoleculeReader(runtime), []
     with tempfile.TemporaryDirectory() as scratch:
         for picture in pictures:
             picture.save(path := Path(scratch, "molecule.png"))
