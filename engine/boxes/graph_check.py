@@ -17,7 +17,8 @@ def split_by_graph(pieces: Group, drawing: Drawing, bond: float) -> list[Group]:
     """The pieces of each whole molecule. A salt's ions stay together, as do parts that a missed bond joins."""
     graphs = [drawing.only(atoms) for atoms in _fragments(drawing) if len(atoms) >= _LEAST_ATOMS]
     graphs = [graph for graph in graphs if not any(atom.label == IN_RING for atom in graph.atoms)]
-    if len(graphs) < 2 or sum(map(_is_charged, graphs)) > 1:
+    charges = [sum(atom.charge for atom in graph.atoms) for graph in graphs]
+    if len(graphs) < 2 or min(charges) < 0 < max(charges):
         return [pieces]
     trees = [KDTree(_skeleton(graph)) for graph in graphs]
     parts = defaultdict(list)
@@ -54,10 +55,6 @@ def unexplained(pieces: Group, drawing: Drawing, bond: float) -> Group:
 
 def _is_a_charge(point: tuple[float, float], drawing: Drawing, bond: float) -> bool:
     return any(atom.charge and np.hypot(atom.x - point[0], atom.y - point[1]) < bond for atom in drawing.atoms)
-
-
-def _is_charged(graph: Drawing) -> bool:
-    return sum(atom.charge for atom in graph.atoms) != 0
 
 
 def _skeleton(drawing: Drawing) -> np.ndarray:
