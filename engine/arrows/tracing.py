@@ -12,7 +12,7 @@ from scipy.spatial import KDTree
 from rxnlens.engine.arrows.paths import length, resampled, unit
 from rxnlens.engine.arrows.straight import take_straight_arrows
 from rxnlens.engine.boxes.detector import Sight
-from rxnlens.engine.boxes.strokes import Piece
+from rxnlens.engine.boxes.strokes import Piece, box_of
 from rxnlens.engine.boxes.vocabulary import Area, Mark
 from rxnlens.engine.document import Arrow, ArrowKind
 
@@ -23,21 +23,35 @@ _MOST_ENDS = 8  # a tangle with more heads or tails than this is no arrow
 def find_arrows(sight: Sight, pieces: list[Piece]) -> list[Arrow]:
     """An arrow that forks or merges is one `Arrow` for each way through it; they share their ends exactly."""
     straight, taken = take_straight_arrows(sight, pieces)
-    inked, explained = (_cells_of(sight, some) for some in ([p for p in pieces if p.family is Mark.ARROW], taken))
+    strokes = [piece for piece in pieces if piece.family is Mark.ARROW]
+    inked, explained = _cells_of(sight, strokes), _cells_of(sight, taken)
     shafts = inked | (sight.areas[Area.SHAFT] > 0.4) | (sight.areas[Area.HEAD] > 0.4)
     labels = cv2.connectedComponents(shafts.view(np.uint8))[1]
-    bulk = _bulk(sight, [piece for piece in pieces if piece.family is Mark.ARROW])
+    bulk = _bulk(sight, strokes)
     traced: list[Arrow] = []
     for label, window in enumerate(ndimage.find_objects(labels), 1):
         own = labels[window] == label
         rest = (own & inked[window] & ~explained[window]).sum()
         has_straight = explained[window][own].any()
+        if _is_identity_sign(
+            [piece for piece in strokes if labels[piece.cells[0][0], piece.cells[1][0]] == label], sight.bond
+        ):
+            continue
         if max(own.shape) * sight.cell > 0.6 * sight.bond and rest > (sight.bond / sight.cell if has_straight else 3):
             # A straight arrow may be only the last stretch of a dashed or a branched one.
             found = list(_Shape(sight, window, own, inked[window][own], bulk[window][own]).arrows())
             straight = [each for each in straight if not any(_covers(arrow, each, sight.bond) for arrow in found)]
             traced += found
     return straight + [arrow for arrow in traced if not sight.is_in_a_molecule(arrow.path)]
+
+
+def _is_identity_sign(strokes: list[Piece], bond: float) -> bool:
+    """The bars of the `≡` between a molecule and its crystal structure are bare, and all as long as the sign."""
+    if len(strokes) not in (2, 3):
+        return False
+    whole = box_of(strokes)
+    sides = [sorted((stroke.box.width, stroke.box.height)) for stroke in strokes]
+    return all(short < 0.15 * bond and long > 0.9 * max(whole.width, whole.height) for short, long in sides)
 
 
 def _cells_of(sight: Sight, pieces: list[Piece]) -> np.ndarray:
@@ -127,9 +141,9 @@ class _Shape:
         return peaks
 
     def _is_head(self, cell: int) -> bool:
-        chance = self.areas[Area.HEAD, cell]
+        chance = self.areas[Area.HEAD, cell] * (1 - self.areas[Area.TAIL, cell])
         bulk = self.bulk[np.hypot(*(self.points - self.points[cell]).T) < 0.4 * self.bond].max()
-        return bulk > (0 if chance > 0.75 else 1.2 if chance > 0.25 else 1.9)
+        return bulk > (0 if chance > 0.8 else 1.2 if chance > 0.25 else 1.9)
 
     def _apart(self, one: int, other: int) -> float:
         return float(np.hypot(*(self.points[one] - self.points[other])))

@@ -66,6 +66,8 @@ def test_a_fork_is_an_arrow_for_each_limb(found):
     assert lower.path[-1] == pytest.approx((10 * BOND, 7.5 * BOND), abs=BOND / 2)
 
 
-def test_a_rule_and_a_resonance_arrow_are_no_steps(found):
+def test_rules_identity_signs_and_resonance_arrows_are_no_steps(found):
+    bars = np.array([[(7.4, y), (8.6, y)] for y in (2.3, 2.5, 2.7)])
+    assert not found(lambda sheet: sheet.stroke(bars * BOND, 2))
     assert not found(lambda sheet: sheet.stroke(np.array([(0.5, 5), (15.5, 5)]) * BOND, 2))
     assert not found(lambda sheet: arrows._resonance(sheet, Random(0), PEN, np.array(LEVEL) * BOND))

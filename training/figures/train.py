@@ -1,4 +1,4 @@
-"""Trains MolYOLO: `rxnlens train figures --molecules molecules.smi --layouts layouts.json --minutes 90`."""
+"""Trains MolYOLO: `rxnlens train boxes --molecules molecules.smi --layouts layouts.json --minutes 90`."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
