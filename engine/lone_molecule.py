@@ -58,7 +58,7 @@ class LoneMoleculeReader:
         with open_source(path) as source:
             figures = self._engine.read_page(source, 1)
         found = [item.structure for figure in figures for item in figure.items if item.kind is Kind.MOLECULE]
-        return found[0] if len(found) == 1 else None
+        return found[0] if len(found) == 1 and found[0] and found[0].confidence >= SURE else None
 
 
 def _is_small_part(structure: Structure, ink: np.ndarray) -> bool:

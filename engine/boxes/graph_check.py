@@ -8,14 +8,14 @@ from scipy.spatial import KDTree
 
 from rxnlens.engine.boxes.molecules import Group
 from rxnlens.engine.drawing import IN_RING, Drawing
-from rxnlens.engine.structures.strays import _fragments
+from rxnlens.engine.structures.strays import fragments_of
 
 _LEAST_ATOMS = 4  # of a molecule that may have been boxed with its neighbour
 
 
 def split_by_graph(pieces: Group, drawing: Drawing, bond: float) -> list[Group]:
     """The pieces of each whole molecule. A salt's ions stay together, as do parts that a missed bond joins."""
-    graphs = [drawing.only(atoms) for atoms in _fragments(drawing) if len(atoms) >= _LEAST_ATOMS]
+    graphs = [drawing.only(atoms) for atoms in fragments_of(drawing) if len(atoms) >= _LEAST_ATOMS]
     graphs = [graph for graph in graphs if not any(atom.label == IN_RING for atom in graph.atoms)]
     charges = [sum(atom.charge for atom in graph.atoms) for graph in graphs]
     if len(graphs) < 2 or min(charges) < 0 < max(charges):

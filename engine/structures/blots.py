@@ -18,6 +18,12 @@ class Blots:
         self.widths, self.heights = stats[:, 2], stats[:, 3]
         self.centres = (self.boxes[:, :2] + self.boxes[:, 2:]) @ (0.5, 0.5j)
 
+    def longest_bond(self) -> float:
+        """Beside a longer bond the picture's many small marks, which are letters, would be specks."""
+        sizes = np.maximum(self.widths, self.heights)
+        letters = sizes[sizes >= 10]
+        return 12 * float(np.median(letters)) if len(letters) >= 15 else np.inf
+
     def is_one_line(self) -> bool:
         whole = _around(self.boxes)
         return 1 < len(self.boxes) < 60 and (self.heights > 0.4 * whole.height).sum() >= 2

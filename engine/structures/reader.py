@@ -82,7 +82,7 @@ class StructureReader:
         tried: dict[float, int] = {}  # the atoms found at each length
 
         def at(length: float) -> list[Reading]:
-            length = max(shortest, length)
+            length = max(shortest, min(length, lettering.blots.longest_bond()))
             if any(0.95 < length / earlier < 1.05 or atoms > CROWD for earlier, atoms in tried.items()):
                 return []
             look = self._global.look(ink, length)

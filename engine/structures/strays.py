@@ -19,7 +19,7 @@ def _extent(atoms: list[Atom]) -> Box:
     return Box.around(atom.box or Box(atom.x, atom.y, atom.x, atom.y) for atom in atoms)
 
 
-def _fragments(drawing: Drawing) -> list[list[int]]:
+def fragments_of(drawing: Drawing) -> list[list[int]]:
     """The connected parts, largest first."""
     parts, first_with_box = DisjointSet(range(len(drawing.atoms))), dict[Box, int]()
     for bond in drawing.bonds:
@@ -64,7 +64,7 @@ def _is_clear_of_edge(box: Box, picture: Box, bond: float) -> bool:
 def without_strays(drawing: Drawing, picture: Box, bond: float) -> tuple[Drawing, float]:
     """The drawing without what does not belong, and the chance that the right fragments were kept."""
     bonded = {end for link in drawing.bonds for end in (link.begin, link.end)}
-    fragments = _fragments(drawing)
+    fragments = fragments_of(drawing)
     words = [part[0] for part in fragments if bonded.isdisjoint(part) and drawing.atoms[part[0]].label]
     drawn = [part for part in fragments if not bonded.isdisjoint(part)]
     if not drawn:
