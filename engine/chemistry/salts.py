@@ -71,7 +71,8 @@ def onium_salt(text: str, ports: tuple[units.Port, ...]) -> Fragment | None:
     cation = ending and units.read(text[: ending.start()], ports, 1)
     if not ending or not cation or cation.fragment.strained:
         return None
-    if not any(part.charge == 1 and part.symbol in ("N", "P", "S", "I", "O") for part in cation.fragment.parts):
+    # An oxonium salt is far rarer than two labels that were read as one, such as `OTBS` and `OH`.
+    if not any(part.charge == 1 and part.symbol in ("N", "P", "S", "I") for part in cation.fragment.parts):
         return None
     anion = free_formula(ending[0], -1)
     return anion and side_by_side([cation.fragment, anion])
