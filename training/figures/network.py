@@ -7,6 +7,7 @@ from types import SimpleNamespace
 from typing import Any
 
 import torch
+from PIL import Image
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -18,7 +19,11 @@ os.environ.setdefault("YOLO_CONFIG_DIR", tempfile.gettempdir())
 
 from ultralytics.nn.modules import Conv
 from ultralytics.nn.tasks import DetectionModel, yaml_model_load
+from ultralytics.utils import patches
 from ultralytics.utils.loss import E2ELoss
+
+# It also replaces Pillow's `open` by one that looks for a HEIF plugin when a file fails, which hides the real cause.
+Image.open = patches._image_open
 
 # YOLOv10-N cut down for line art. No molecule is small enough to need boxes at stride 8, and without the attention
 # block a whole page gives the same answer as the crops that the network was trained on.
