@@ -32,7 +32,7 @@ def to_rgb(image: Image.Image) -> Image.Image:
 
 def to_ink(image: Image.Image) -> np.ndarray:
     pixels = np.asarray(image if image.mode == "L" and not image.has_transparency_data else to_rgb(image))
-    if pixels.ndim == 3 and np.ptp(_thinned(pixels), axis=2).max() < 24:
+    if pixels.ndim == 3 and np.ptp(cv2.split(_thinned(pixels)), axis=0).max() < 24:
         pixels = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     if np.median(_grey(_thinned(pixels))) < _DARKEST_PAPER:
         pixels = 255 - pixels
@@ -76,11 +76,11 @@ def letter_height(ink: np.ndarray) -> float | None:
 
 
 def has_sideways_letters(ink: np.ndarray) -> bool:
-    """Upright, nearly every letter is higher than it is wide."""
+    """Upright, nearly every letter is higher than it is wide, and a serif N or H hardly wider."""
     _, _, width, height, pixels = blots(ink, 110).T
     short, long = np.minimum(width, height), np.maximum(width, height)
     is_letter = (short >= 5) & (long < 2 * short) & (pixels > 0.25 * width * height)
-    return bool((is_letter & (width > height)).sum() > 2 * (is_letter & (height > width)).sum())
+    return bool((is_letter & (width > 1.15 * height)).sum() > 2 * (is_letter & (height > width)).sum())
 
 
 def _paper(pixels: np.ndarray) -> np.ndarray:
