@@ -40,6 +40,8 @@ def stated_prose(lines: Sequence[TextLine], page: Box) -> list[Paragraph]:
         paragraph = Paragraph(tuple(line.box for line in block), text)
         words = len(re.findall(r"\b[A-Za-z][a-z]{2,}\b", text))
         is_wordy = words >= 8 and words > 0.25 * len(text.split()) and max(line.box.width for line in block) > 150
+        # The cells of a table's body are lines of one block, several to a row.
+        is_wordy &= len(block) < max(12, 3 * len({round(line.box.y1 / 4) for line in block}))
         if is_wordy or CAPTION.match(text) or _CONDITIONS.match(text) or not inner.contains(paragraph.box.centre):
             found.append(paragraph)
     return found
