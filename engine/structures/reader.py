@@ -24,6 +24,7 @@ from rxnlens.engine.structures.pairs import BOND
 from rxnlens.engine.structures.scale import bond_length
 from rxnlens.engine.structures.spelling import Lettering
 from rxnlens.engine.structures.strays import without_strays
+from rxnlens.engine.structures.suspicion import lone_open_centres
 from rxnlens.engine.text.lines import LineReader
 
 OTHER_SCALES = (0.84, 1.15, 0.72)  # as factors on the bond length
@@ -69,8 +70,9 @@ class StructureReader:
         is_right, is_molecule = self._judge(evidence(readings)[None])[0][0].tolist()
         if is_molecule < 0.5 or is_right < HOPELESS:
             return Structure(alternatives=(best.drawing,) if best.drawing else ())
-        confidence = min(is_right, WITH_PROBLEMS if best.problems else 1)
-        return replace(best, confidence=confidence, alternatives=alternatives)
+        problems = best.problems + lone_open_centres(best)
+        confidence = min(is_right, WITH_PROBLEMS if problems else 1)
+        return replace(best, confidence=confidence, problems=problems, alternatives=alternatives)
 
     def readings(self, ink: np.ndarray, bond: float | None = None) -> list[Reading]:
         left, top, width, height = cv2.boundingRect((ink > 64).view(np.uint8))

@@ -143,3 +143,9 @@ def test_labels_that_nearly_touch_stay_apart(reader):
 
     expected = Chem.CanonSmiles("CC(O[Si](C)(C)C(C)(C)C)CC(O)C")
     assert reader.read(by_us("CC(O)CC(O)C", stand_upright)).smiles == expected
+
+
+def test_an_open_stereocentre_among_drawn_ones_is_never_sure(reader):
+    partly, wholly = (reader.read(by_us(smiles)) for smiles in ("CC[C@H](O)CC(C)N", "CC[C@H](O)C[C@H](C)N"))
+    assert partly.confidence < SURE
+    assert ["no wedge" in problem.message for problem in partly.problems + wholly.problems] == [True]
