@@ -111,7 +111,8 @@ def decode(look: Look, lettering: Lettering) -> Drawing:
         atom = Atom(at.real, at.imag, label.text, CHARGES[sign], label.box, label.confidence * confidence)
         atoms.append(replace(atom, label=f"{atom.label}·", charge=0) if atom.charge == RADICAL else atom)
     bonded_boxes = [atom.box for atom, valence in zip(atoms, links.valences, strict=True) if atom.box and valence]
-    for index in np.flatnonzero(links.valences == 0):
+    loose = np.flatnonzero(links.valences == 0).tolist()
+    for index in loose:
         if any(box.contains((atoms[index].x, atoms[index].y)) for box in bonded_boxes):
             atoms[index] = Atom(atoms[index].x, atoms[index].y)  # only a letter of its neighbour's label
     # The second lines of double bonds and the signs of charges are no words either.
@@ -121,9 +122,7 @@ def decode(look: Look, lettering: Lettering) -> Drawing:
     )
     words = _loose_words(atoms, on_bonds | is_sign | blots.near(ends.mean(1), 0.36 * look.bond), lettering, look.bond)
     atoms += words
-    _return_signs(
-        atoms, [index for index in range(len(atoms)) if not links.valences[index : index + 1].any()], look.bond
-    )
+    _return_signs(atoms, [*loose, *range(len(labels), len(atoms))], look.bond)
     return _with_stacked_counts(Drawing(tuple(atoms), tuple(_counted(bond, look, lettering) for bond in links.bonds)))
 
 
