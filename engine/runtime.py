@@ -28,6 +28,10 @@ def _load_cuda_libraries() -> None:
         onnxruntime.preload_dlls()
 
 
+def int8_copy(path: Path) -> Path:
+    return path.with_suffix(".int8.onnx")
+
+
 @dataclass(frozen=True)
 class Runtime:
     """Where the networks come from and where they run."""
@@ -50,7 +54,9 @@ class Runtime:
         if self.weights and not self.weights.is_dir():
             raise WeightsError(f"{self.weights}: no such folder of weights")
         own = self.weights and self.weights / f"{name}.onnx"
-        return Network(own if own and own.exists() else SHIPPED_WEIGHTS / f"{name}.onnx", self)
+        path = own if own and own.exists() else SHIPPED_WEIGHTS / f"{name}.onnx"
+        # CUDA has no kernels for the 8-bit operators.
+        return Network(int8_copy(path) if self.providers() == [CPU] and int8_copy(path).exists() else path, self)
 
 
 class Network:

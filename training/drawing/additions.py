@@ -11,16 +11,16 @@ from rxnlens.training.drawing.sketch import Node, Sketch
 
 def _substitute_anywhere(sketch: Sketch, rng: random.Random) -> None:
     """A bond that crosses a ring's side and ends inside it."""
-    sides = [link for link in sketch.links if link.ring and len(link.ring.nodes) in (5, 6)]
+    sides = [link for link in sketch.links if link.ring and 4 <= len(link.ring.nodes) <= 7]
     if not sides:
         return
     side = rng.choice(sides)
     assert side.ring
-    middle = side.begin.at + (side.end.at - side.begin.at) * rng.uniform(0.4, 0.6)
-    outwards = rearrange.unit(middle - side.ring.centre)
+    middle = side.begin.at + (side.end.at - side.begin.at) * rng.triangular(0.25, 0.75)
+    outwards = rearrange.unit(middle - side.ring.centre) * cmath.rect(1, rng.gauss(0, 0.15))
     outer = middle + outwards * rng.uniform(0.55, 1.0)
     if sketch.has_room(outer, 0.7):
-        inner = Node(middle - outwards * rng.uniform(0.3, 0.95), end=IN_RING)
+        inner = Node(middle - outwards * rng.uniform(0.25, 0.16 * len(side.ring.nodes)), end=IN_RING)
         sketch.nodes.append(inner)
         label = (group_labels.generic(rng),) if rng.random() < 0.8 else group_labels.end_group(rng)
         sketch.sprout(inner, Node(outer, label))
@@ -157,11 +157,11 @@ ADDITIONS = {
     _add_triple_bond: 0.2,
     _add_allene: 0.04,
     _bridge_ring: 0.25,
-    _substitute_anywhere: 0.1,
+    _substitute_anywhere: 0.14,
     _oxidise_nitrogen: 0.04,
     _add_repeat_brackets: 0.09,
-    _crowd_ring_fusions: 0.12,
-    _add_metal: 0.07,
+    _crowd_ring_fusions: 0.18,
+    _add_metal: 0.1,
     rearrange.near_miss: 0.25,
     _stack_group: 0.1,
     _add_counter_ion: 0.09,

@@ -14,7 +14,7 @@ from rxnlens.training.drawing.phrases import phrase
 from rxnlens.training.drawing.strokes import Brush
 
 NOTES = (
-    *"123456789123456789abαβγ*",
+    *"123456789123456789abcdfghαβγ",
     "10",
     "12",
     "17",
@@ -133,24 +133,58 @@ def _rules(picture: Depiction, rng: random.Random) -> None:
         _place(picture, turned, _near_atom(picture, rng, 1, 2.5), bond * 0.15)
 
 
-def _curly_arrow(picture: Depiction, rng: random.Random) -> None:
-    start, bond = _near_atom(picture, rng, 0.35, 0.6), picture.style.bond
-    centre, sweep = start + cmath.rect(bond * rng.uniform(0.35, 0.9), rng.uniform(0, math.tau)), rng.uniform(2, 4)
-    path = [centre + (start - centre) * cmath.rect(1, sweep * i / 12) for i in range(13)]
-    brush = Brush(picture.ink, max(1, picture.style.line - 1), rng.choice((255, 170)))
-    brush.curve(path)
-    brush.arrowhead(path[-1], path[-1] - path[-2], bond * 0.28)
+def _curly_arrows(picture: Depiction, rng: random.Random) -> None:
+    """From beside a bond or an atom to beside another."""
+    style, atoms = picture.style, picture.drawing.atoms
+    places = [complex(atom.x, atom.y) for atom in atoms]
+    places += [(places[bond.begin] + places[bond.end]) / 2 for bond in picture.drawing.bonds]
+    brush = Brush(picture.ink, max(1, style.line - rng.randint(0, 1)), rng.choice((255, 255, 170, 120)))
+    for start in rng.choices(places, k=rng.randint(1, 4)):
+        end = rng.choice([at for at in places if 0.4 < abs(at - start) / style.bond < 2.2] or [start + style.bond])
+        sweep = rng.uniform(1.6, 4.2) * rng.choice((1, -1))
+        centre = (end - start * cmath.rect(1, sweep)) / (1 - cmath.rect(1, sweep))
+        clear = min(0.3, style.bond * rng.uniform(0.12, 0.35) / abs((start - centre) * sweep))
+        path = [centre + (start - centre) * cmath.rect(1, sweep * share) for share in np.linspace(clear, 1 - clear, 13)]
+        brush.curve(path[:-1])
+        brush.arrowhead(path[-1], path[-1] - path[-3], style.bond * rng.uniform(0.2, 0.45))
+
+
+def _beads(picture: Depiction, rng: random.Random) -> None:
+    """Small shaded spheres with a rim, which mark the carbons that a paper is about."""
+    corners = [complex(atom.x, atom.y) for atom in picture.drawing.atoms if not atom.label and not atom.charge]
+    radius, palest = picture.style.bond * rng.uniform(0.11, 0.22), rng.randint(0, 90)
+    for at in rng.sample(corners, min(len(corners), rng.randint(1, 3))):
+        for depth in np.linspace(0, 0.8, 5):
+            shade = round(palest + (190 - palest) * (1 - depth / 0.8))
+            Brush(picture.ink, 1, shade).circle(at - radius * depth * (0.3 + 0.3j), radius * (1 - depth), filled=True)
+        Brush(picture.ink, picture.style.line).circle(at, radius)
+
+
+def _asterisks(picture: Depiction, rng: random.Random) -> None:
+    for _ in range(rng.randint(3, 12)):
+        _place(picture, line_picture("*", picture.style.pen), _near_atom(picture, rng, 0.22, 0.45), 2)
+
+
+def _punctuation(picture: Depiction, rng: random.Random) -> None:
+    """A drawing in a patent's claim is part of a sentence."""
+    mark = line_picture(rng.choice(",,.;"), picture.style.pen)
+    boxes = [atom.box for atom in picture.drawing.atoms if atom.box]
+    for box in sorted(boxes, key=lambda box: -box.x1)[: rng.randint(1, 2)]:
+        _place(picture, mark, complex(box.x1 + mark.shape[1] / 2 + rng.uniform(2, 6), box.y1), 1)
 
 
 CHANCES = {
     _text: 0.35,
     _rules: 0.25,
-    _atom_notes: 0.1,
+    _atom_notes: 0.12,
     _ring_letters: 0.04,
     _dots: 0.06,
-    _curly_arrow: 0.04,
+    _curly_arrows: 0.09,
     _highlights: 0.05,
     _ball: 0.025,
+    _beads: 0.035,
+    _asterisks: 0.035,
+    _punctuation: 0.04,
 }
 
 

@@ -1,5 +1,6 @@
 """Drawing a sketch in a style, with the place of every atom and label."""
 
+import cmath
 import math
 import random
 from dataclasses import dataclass, replace
@@ -10,8 +11,8 @@ from rxnlens.engine.drawing import CUT, Atom, Bond, BondKind, Drawing
 from rxnlens.engine.geometry import Box
 from rxnlens.training.drawing.atom_labels import charge_place, set_label, shortened
 from rxnlens.training.drawing.lettering import stamp, typeset
-from rxnlens.training.drawing.rearrange import unit
-from rxnlens.training.drawing.sketch import Link, Node, Sketch
+from rxnlens.training.drawing.rearrange import points, unit
+from rxnlens.training.drawing.sketch import Link, Node, Ring, Sketch
 from rxnlens.training.drawing.strokes import Brush, draw_bracket, draw_cut, draw_sign, draw_single
 from rxnlens.training.drawing.style import Style
 
@@ -95,16 +96,15 @@ class _Painter:
             node.at -= complex(box.x0, box.y0)
         self.canvas = np.zeros((int(box.height) + 1, int(box.width) + 1), np.uint8)
         self.heavy_rings = [ring for ring in sketch.rings if self.rng.random() < 0.04]
-        self.gaps = sketch.in_perspective and self.rng.random() < 0.45
+        self.gaps = sketch.in_perspective and self.rng.random() < 0.4
+        # Patents draw a broken line inside each side in place of a circle.
+        self.dash_period = style.bond * self.rng.uniform(0.15, 0.28) * (self.rng.random() < 0.35)
         for link in sorted(sketch.links, key=lambda link: link.begin.depth + link.end.depth):
             if not link.stacked:
                 self._paint_link(link)
         for ring in sketch.rings:
-            if ring.circled:
-                centre = ring.centre
-                pairs = zip(ring.nodes, ring.nodes[1:] + ring.nodes[:1], strict=True)
-                inner = min(abs((a.at + b.at) / 2 - centre) for a, b in pairs)
-                Brush(self.canvas, style.line).circle(centre, inner * style.circle)
+            if ring.circled and not self.dash_period:
+                self._paint_circle(ring)
         for node in sketch.nodes:
             self._paint_node(node)
         height, upright = style.bond * self.rng.uniform(0.55, 1.3), self.rng.random() < 0.7
@@ -127,26 +127,45 @@ class _Painter:
         brush = Brush(self.canvas, style.line)
         if style.highlights and rng.random() < 0.35:
             brush.ink, brush.width = rng.randint(110, 220), style.line * rng.choice((1, 1, 1.4))
-        heavy = link.ring in self.heavy_rings and style.wedge < 1.5 * style.spacing
+        if link.kind in (BondKind.DOUBLE, BondKind.TRIPLE) or (link.kind is BondKind.AROMATIC and self.dash_period):
+            self._paint_lines(link, brush, start, end)
+        else:
+            draw_single(brush, link.kind, start, end, style, rng)
+
+    def _paint_lines(self, link: Link, brush: Brush, start: complex, end: complex) -> None:
+        """A bond of two or three lines."""
+        style, along = self.style, unit(end - start)
         step = along * 1j * style.spacing * style.bond
+        inset = along * style.inset * style.bond * (link.kind is not BondKind.TRIPLE or self.rng.random() < 0.4)
+        inner_start, inner_end = start + inset * (not link.begin.tokens), end - inset * (not link.end.tokens)
         if link.kind is BondKind.TRIPLE:
-            inset = along * style.inset * style.bond * (rng.random() < 0.4)
             brush.line(start, end)
             for offset in (step, -step):
-                brush.line(start + offset + inset * (not cuts[0]), end + offset - inset * (not cuts[1]))
-        elif link.kind is not BondKind.DOUBLE:
-            draw_single(brush, link.kind, start, end, style, rng)
+                brush.line(inner_start + offset, inner_end + offset)
         elif side := self._second_line_side(link, along):
-            inset = along * style.inset * style.bond
-            draw_single(brush, BondKind.BOLD if heavy else BondKind.SINGLE, start, end, style, rng)
-            step *= 1.3 if heavy else 1
-            brush.line(start + step * side + inset * (not cuts[0]), end + step * side - inset * (not cuts[1]))
+            heavy = link.ring in self.heavy_rings and style.wedge < 1.5 * style.spacing
+            draw_single(brush, BondKind.BOLD if heavy else BondKind.SINGLE, start, end, style, self.rng)
+            step *= side * (1.3 if heavy else 1)
+            if link.kind is BondKind.AROMATIC:
+                brush.dashes(inner_start + step, inner_end + step, self.dash_period)
+            else:
+                brush.line(inner_start + step, inner_end + step)
         else:
             # Two centred lines run on until they meet the bonds beside a corner.
-            over = [along * abs(step) * 0.28 * (not cut and len(node.links) > 2)
-                    for cut, node in zip(cuts, (link.begin, link.end), strict=True)]  # fmt: skip
+            over = [along * abs(step) * 0.28 * (not n.tokens and len(n.links) > 2) for n in (link.begin, link.end)]
             for half in (step / 2, -step / 2):
                 brush.line(start + half - over[0], end + half + over[1])
+
+    def _paint_circle(self, ring: Ring) -> None:
+        """An ellipse, if the ring is tilted."""
+        middles = (points(ring.nodes) + np.roll(points(ring.nodes), 1)) / 2 - ring.centre
+        # The ellipse with the same second moments as the middles of the sides.
+        spread, lean = np.mean(abs(middles) ** 2), np.mean(middles**2)
+        long, short = (math.sqrt(max(spread + sign * abs(lean), 0)) for sign in (1, -1))
+        axis = cmath.rect(self.style.circle, cmath.phase(lean) / 2)
+        turns = (math.tau * i / 24 for i in range(25))
+        path = [ring.centre + axis * complex(long * math.cos(turn), short * math.sin(turn)) for turn in turns]
+        Brush(self.canvas, self.style.line).curve(path)
 
     def _second_line_side(self, link: Link, along: complex) -> int:
         """1 or -1 for a side of a double bond, or 0 to centre both lines."""

@@ -27,14 +27,16 @@ ENDS = _pieces(
     "Mg.Br Zn.Cl Sn.Bu3 Si.Me3 Si.Et3 Si.(CH3)3 Si.Me2.Ph P.Ph2 P.Ph3 P.Cy2 B.(OH)2 B.F3.K N.Et2 N.(CH3)2 N.Bn2 N2 "
     "C.(CH3)3 C.H.(CH3)2 P.(O).(OEt)2 P.O3.H2 S.O3.Na S.O2.Cl S.F5 N.C.O N.C.S Se.Ph C6H4.O.Me C6H4.Cl C6H4.N.O2 "
     "4-ClC6H4 4-MeOC6H4 p-BrC6H4 2-FC6H4 3,5-(CF3)2C6H3 C.H.=.CH2 C.≡.CH Pd.Ln [Pd] [Au] [Cu] [Rh] [M] Au.L Hg.Cl "
-    "^{13}C ^{13}C.H3 ^{14}C.H3 ^{18}F ^{18}O.H ^{15}N.H2 ^{11}C.H3 ^{125}I H_{a} H_{b} H_{R} H_{S} N.H2·HCl N.H2·HBr"
+    "^{13}C ^{13}C.H3 ^{14}C.H3 ^{18}F ^{18}O.H ^{15}N.H2 ^{11}C.H3 ^{125}I H_{a} H_{b} H_{R} H_{S} N.H2·HCl N.H2·HBr "
+    "Mes Mes Boc Cbz S.CoA S.Enz O.P.P (R^{3})_{q} (R)_{n} IPr Cp* Ar^{F} Tol-p Bdan B.(pin) S.Ph Zn.Br Mg.Cl Sn.Me3"
 )
 LINKERS = _pieces(
     "O O O O N.H N.H S C.O2 C.O2 C.O.O C.O C.H2 CH2 S.O2 C.O.N.H N.H.C.O O.C.O O.CH2 CH2.O CH2.CH2 (CH2)2 (CH2)3 "
     "(CH2)4 (CH2)7 (CH2)10 C.(O) O.C.(O) N.H.S.O2 S.O2.N.H N.(Me) C.H.(OH) C.H.(CH3) C.F2 C.H.=.CH S.(O) N.H.N.H"
 )
 IN_RINGS = _pieces(
-    "N.Me N.Boc N.Ts N.Bn N.Ac N.Ph N.R N.Cbz N.Tr N.CH3 S.O2 C.O X Y Z Si B P Se Pd Cu M Ni Rh Ru Fe Zn"
+    "N.Me N.Boc N.Ts N.Bn N.Ac N.Ph N.R N.Cbz N.Tr N.CH3 S.O2 C.O X Y Z Si B P Se Pd Cu M Ni Rh Ru Fe Zn W A Q "
+    "N.R^{1} N.R^{9} X^{2} C.R2 (CH2)_{n} [Pd] [Rh] Pd^{II} Cu^{I} Ni^{III} Au Ir Li Mg Ti"
 )
 COUNTER_IONS = _pieces(
     "Cl Br I Na K Li H.Cl H.Cl H.Br H2.O 2HCl B.F4 P.F6 O.Tf Cl.O4 ·HCl ·H2O ·2HCl TFA O.H N.H4 H2SO4 CF3CO2H X Ts.O.H"

@@ -48,7 +48,7 @@ def _show_hydrogens(sketch: Sketch, rng: random.Random, *, everywhere: bool) -> 
 def _mark_bond(sketch: Sketch, rng: random.Random) -> None:
     link = min(rng.choices(sketch.links, k=2), key=lambda link: min(len(link.begin.links), len(link.end.links)))
     if link.kind is BondKind.SINGLE and not (link.ring and link.ring.aromatic) and not link.end.end + link.begin.end:
-        link.kind = rng.choices(MARKED_BONDS, (4, 5, 3, 2, 1))[0]
+        link.kind = rng.choices(MARKED_BONDS, (4, 5, 4, 2, 1))[0]
         if len(link.end.links) > len(link.begin.links):
             link.begin, link.end = link.end, link.begin
 
@@ -100,7 +100,7 @@ def restyled(mol: Chem.Mol, rng: random.Random) -> Sketch:
     sketch = sketch_of(mol)
     if not sketch.links:
         return sketch
-    if rng.random() < 0.2:
+    if rng.random() < 0.25:
         sketch = perspective_sketch(sketch, rng)
     else:
         rearrange.turn(sketch, rng)
@@ -112,14 +112,14 @@ def restyled(mol: Chem.Mol, rng: random.Random) -> Sketch:
             rearrange.square_up(sketch, rng)
         if rng.random() < 0.1:
             _condense_chain(sketch, rng)
-        if rng.random() < 0.03:
+        if rng.random() < 0.07:
             rearrange.tilt_ring(sketch, rng)
     has_chain = any(node.is_chain for node in sketch.nodes)
     for _ in range(0 if has_chain else rng.choice((0, 1, 2, 5))):
         rearrange.bend(sketch, rng)
     for _ in range(rng.choice((0, 0, 0, 2, 5))):
         _mark_bond(sketch, rng)
-    if rng.random() < 0.08:
+    if rng.random() < 0.1:
         _circle_rings(sketch)
     _vary_atoms(sketch, rng)
     for change, chance in ADDITIONS.items():

@@ -19,7 +19,9 @@ from rxnlens.engine.text.lines import normalised, typed
 from rxnlens.training.drawing import group_labels
 from rxnlens.training.drawing.depict import depict
 from rxnlens.training.drawing.lettering import line_picture, plain, random_family, random_pen
+from rxnlens.training.drawing.molecules import MoleculePool
 from rxnlens.training.drawing.phrases import phrase
+from rxnlens.training.drawing.rdkit_pictures import rdkit_depiction
 from rxnlens.training.drawing.sketch import Node, Sketch
 from rxnlens.training.drawing.style import random_style
 from rxnlens.training.drawing.wear import worn
@@ -86,8 +88,18 @@ def _text_picture(rng: random.Random) -> Lettered:
     return ink, Box(0, 0, ink.shape[1], ink.shape[0]), typed(plain(markup)), pen.size
 
 
-def _drawn_lines(rng: random.Random) -> Iterator[Lettered]:
+def _rdkit_labels(pool: MoleculePool, rng: random.Random) -> Iterator[Lettered]:
     while True:
+        picture = rdkit_depiction(pool, rng)
+        labelled = {atom.label: atom.box for atom in picture.drawing.atoms if atom.box}
+        yield from ((picture.ink, box, label, picture.style.pen.size) for label, box in labelled.items())
+
+
+def _drawn_lines(rng: random.Random) -> Iterator[Lettered]:
+    by_rdkit = _rdkit_labels(MoleculePool(), rng)
+    while True:
+        if rng.random() < 0.05:
+            yield next(by_rdkit)
         yield _label_picture(rng) if rng.random() < 0.62 else _text_picture(rng)
 
 
@@ -104,7 +116,7 @@ def lines(rng: random.Random, own: Sequence[Labelled] = ()) -> Iterator[tuple[np
             continue
         top, bottom = (box.height * rng.triangular(-0.04, 0.34, 0.12) for _ in range(2))
         left, right = (em * rng.triangular(-0.04, 0.42, 0.13) for _ in range(2))
-        width, height = max(4, round(box.width + left + right)), round(box.height + top + bottom)
+        width, height = max(4, round(box.width + left + right)), max(3, round(box.height + top + bottom))
         ink = window(ink, round(box.x0 - left), round(box.y0 - top), width, height)
         if rng.random() < 0.12:
             # Lines above and below reach into a crowded one.
@@ -115,6 +127,9 @@ def lines(rng: random.Random, own: Sequence[Labelled] = ()) -> Iterator[tuple[np
             slant, tilt = rng.gauss(0, 0.05), rng.gauss(0, 0.05) * height / max(width, height)
             matrix = np.array([[1, slant, -slant * height / 2], [tilt, 1, -tilt * width / 2]])
             ink = cv2.warpAffine(ink, matrix, (width, height))
+        if em < 9:
+            yield normalised(ink), typed(text)  # too small to bear any wear
+            continue
         saved_em = rng.choices((em, rng.uniform(15, 26), rng.uniform(9, 15)), (4, 4, 2))[0]
         size = (max(4, round(width * rng.uniform(0.85, 1.15))), height)
         scan = saved_em > 16 and rng.random() < 0.42

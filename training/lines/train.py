@@ -9,6 +9,7 @@ import torch
 from torch import nn
 
 from rxnlens.engine.text.lines import ALPHABET, FRAME, GAP, HEIGHT, laid_end_to_end
+from rxnlens.training.int8 import write_int8
 from rxnlens.training.layers import Residual, convolution
 from rxnlens.training.lines.examples import lines
 from rxnlens.training.loop import Batch, Settings, fit
@@ -86,3 +87,5 @@ def train(settings: Settings, own: Sequence[Labelled] = ()) -> None:
     model, steps = fit("lines", model, partial(batches, own=own), losses, settings, rate=2e-3, trained_steps=steps)
     example = {"strip": torch.rand(1, 1, HEIGHT, 96)}
     export(model, example, {"strip": {3: "width"}}, settings.out / "lines.onnx", card(settings, steps, ALPHABET))
+    strips = (batch["strip"] for batch in batches(random.Random(settings.seed), own))
+    write_int8(settings.out / "lines.onnx", (part.numpy() for strip in strips for part in strip.chunk(32, 3)), settings)

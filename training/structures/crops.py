@@ -10,6 +10,7 @@ import numpy as np
 import torch
 
 from rxnlens.engine.drawing import BondKind, Drawing
+from rxnlens.engine.resampling import resized
 from rxnlens.engine.structures import pairs as pairing
 from rxnlens.engine.structures.pairs import BOND, NEAR, STRIDE
 from rxnlens.engine.structures.vocabulary import (
@@ -29,6 +30,7 @@ HEIGHT, WIDTH = 128, 160
 ROWS, COLUMNS = HEIGHT // STRIDE, WIDTH // STRIDE
 CELLS = ((np.arange(COLUMNS) + 0.5)[None] + 1j * (np.arange(ROWS) + 0.5)[:, None]).ravel().astype(np.complex64) * STRIDE
 ON_ATOM, NEAR_ATOM = 3.2, 5.5  # pixels; the cells in between are not judged
+TINY_BOND = 16  # pixels; a picture drawn so small bears little wear
 IGNORED = -100
 
 
@@ -72,18 +74,32 @@ class Example:
         )
 
 
+def _filled(corner: complex, size: complex, atoms: np.ndarray, margin: float) -> complex:
+    """Slides a crop to where it shows as much of the molecule as it can, since blank paper teaches nothing."""
+
+    def along(start: float, length: float, places: np.ndarray) -> float:
+        least, most = sorted((places.min() - margin, places.max() + margin - length))
+        return float(min(max(start, least), most))
+
+    return complex(along(corner.real, size.real, atoms.real), along(corner.imag, size.imag, atoms.imag))
+
+
 def cut(example: Example, rng: random.Random, bond: float) -> tuple[np.ndarray, np.ndarray, float]:
     """A worn crop in which a bond is `bond` pixels long, the atoms' and signs' places in it, and its scale."""
     scale = bond / example.bond
     width, height = round(WIDTH / scale), round(HEIGHT / scale)
     focus = rng.choices(example.atoms, example.interest)[0] * 0.85 + example.atoms.mean() * 0.15
     corner = focus - complex(width * rng.uniform(0.3, 0.7), height * rng.uniform(0.3, 0.7))
+    if rng.random() < 0.75:
+        corner = _filled(corner, complex(width, height), example.atoms, 0.8 * example.bond)
     skew = rng.gauss(0, 0.025) if rng.random() < 0.15 else 0.0
     left, top = round(corner.real), round(corner.imag)
     matrix = np.array([[1, -skew, skew * top - left], [skew, 1, -skew * left - top]])
     ink = cv2.warpAffine(example.ink, matrix, (width, height), flags=cv2.INTER_LINEAR if skew else cv2.INTER_NEAREST)
     atoms = (np.stack((example.atoms, example.signs)) - complex(left, top)) * complex(1, skew)
     atoms = atoms.real * (WIDTH / width) + 1j * atoms.imag * (HEIGHT / height)
+    if example.bond < TINY_BOND and rng.random() < 0.8:
+        return resized(ink, (WIDTH, HEIGHT)), atoms, scale
     saved_bond = rng.choices((example.bond, rng.uniform(24, 45), rng.triangular(10, 24, 17)), (5, 4, 1.5))[0]
     resolution = min(1.0, saved_bond / example.bond)
     scan = saved_bond > 27 and rng.random() < 0.4

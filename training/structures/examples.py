@@ -18,7 +18,7 @@ from rxnlens.training.structures.labelled import Labelled
 
 T = TypeVar("T")
 REAL_SHARE = 0.3  # the rest stays drawn, so that nothing is forgotten
-RDKIT_SHARE = 0.12
+RDKIT_SHARE = 0.11
 SHUFFLED = 1500
 ATOMS_A_CROP = 9
 
@@ -39,7 +39,7 @@ def drawn_examples(pool: MoleculePool, rng: random.Random) -> Iterator[Example]:
     while True:
         while len(waiting) < min(SHUFFLED, 50 + served):
             is_ours = rng.random() > RDKIT_SHARE
-            picture = random_depiction(pool, rng) if is_ours else rdkit_depiction(pool.pick(rng, 40), rng)
+            picture = random_depiction(pool, rng) if is_ours else rdkit_depiction(pool, rng)
             example = Example.of(picture.ink, picture.drawing, picture.style.bond, picture.signs)
             waiting += [example] * (1 + len(example.atoms) // ATOMS_A_CROP)
         served += 1

@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
 import torch
 from torch.nn import functional
 
@@ -12,6 +13,7 @@ from rxnlens.engine.structures.pairs import ALONG, BOND, GEOMETRY_SIZE
 from rxnlens.engine.structures.reader import StructureReader
 from rxnlens.engine.structures.vocabulary import VOCABULARY
 from rxnlens.training.drawing.molecules import MoleculePool
+from rxnlens.training.int8 import write_int8
 from rxnlens.training.loop import Batch, Settings, fit
 from rxnlens.training.onnx_export import card, export, load_weights
 from rxnlens.training.structures.alignment import aligned
@@ -89,4 +91,6 @@ def train(settings: Settings, own: Sequence[Labelled] = ()) -> None:
     first_stage = settings.share(1 - size.second_stage)
     model, steps = fit("structures", model, source, losses, first_stage, rate=size.rate, trained_steps=steps)
     write(model, settings, steps)
+    crops = (batch["ink"].numpy() / np.float32(255) for batch in source(random.Random(settings.seed)))
+    write_int8(settings.out / "atoms.onnx", (crop[None] for batch in crops for crop in batch), settings)
     train_second_look(model, steps, source, size, replace(settings.share(size.second_stage), cooling=0.7))
