@@ -23,6 +23,7 @@ from rxnlens.training import cluster
 Batch = dict[str, torch.Tensor]
 Batches = Callable[[random.Random], Iterator[Batch]]
 Losses = Callable[[Any, Batch], dict[str, torch.Tensor]]
+Optimiser = Callable[[nn.Module], torch.optim.Optimizer]
 WARM_UP_STEPS = 100
 CHECKPOINT_SECONDS = 120
 LOG_SECONDS = 2
@@ -66,13 +67,15 @@ class _Stream(IterableDataset):
 class _Optimiser:
     """Muon for the hidden weight matrices, which it trains in far fewer steps, and AdamW for the rest."""
 
-    def __init__(self, model: nn.Module) -> None:
-        trained = [p for p in model.parameters() if p.requires_grad]
+    def __init__(self, model: nn.Module, instead: Optimiser | None) -> None:
+        trained = [] if instead else [p for p in model.parameters() if p.requires_grad]
         self.matrices = [p for p in trained if p.ndim in (2, 4) and min(p.shape[0], p[0].numel()) >= 24]
         # Muon takes only two dimensions, so it is given flat views of the convolutions' own memory.
         self.views = [nn.Parameter(self._flat(p.data)) for p in self.matrices]
         rest = [p for p in trained if all(p is not matrix for matrix in self.matrices)]
-        self.parts = [torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0.0, fused=True)]
+        self.parts = [
+            instead(model) if instead else torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
+        ]
         if self.views:
             self.parts.append(torch.optim.Muon(self.views, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"))
 
@@ -84,7 +87,8 @@ class _Optimiser:
         for view, matrix in zip(self.views, self.matrices, strict=True):
             view.grad = None if matrix.grad is None else self._flat(matrix.grad)
         for part in self.parts:
-            part.param_groups[0]["lr"] = rate
+            for group in part.param_groups:
+                group["lr"] = rate
             part.step()
 
 
@@ -95,12 +99,12 @@ def learning_rate(peak: float, step: int, progress: float, cooling: float) -> fl
 class _Run:
     """A model in training, with its optimiser and its checkpoint."""
 
-    def __init__(self, model: nn.Module, path: Path, steps: int) -> None:
+    def __init__(self, model: nn.Module, path: Path, steps: int, optimiser: Optimiser | None) -> None:
         self.device = cluster.join()
         self.model = model.to(self.device, memory_format=torch.channels_last).train()
         # What gets exported is a running average of the weights, which reads better than any one step's.
         self.average = copy.deepcopy(model).eval()
-        self.optimiser = _Optimiser(model)
+        self.optimiser = _Optimiser(model, optimiser)
         self.path, self.steps = path, steps
         is_cuda = self.device.type == "cuda"
         # Emulated bfloat16 is slower than float32.
@@ -159,14 +163,15 @@ def fit(
     *,
     rate: float,
     trained_steps: int = 0,
+    optimiser: Optimiser | None = None,
 ) -> tuple[Any, int]:
     """Trains `model`, going on from `out/name.pt` if that exists. Returns the averaged model and its count of steps.
 
     `batches` is an endless source, `losses` gives the named terms to add up, and `trained_steps` is how many steps the
-    weights that `model` comes with have had.
+    weights that `model` comes with have had. `optimiser` replaces Muon and AdamW.
     """
     torch.set_num_threads(settings.threads)
-    run = _Run(model, settings.out / f"{name}.pt", trained_steps)
+    run = _Run(model, settings.out / f"{name}.pt", trained_steps, optimiser)
     # The step is in the seed so that a resumed run does not draw the same pictures again.
     stream = _Stream(batches, f"{settings.seed}/{run.steps}/{cluster.rank()}")
     began = saved_at = logged_at = time.monotonic()

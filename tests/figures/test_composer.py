@@ -1,6 +1,7 @@
 """The pictures that MolYOLO learns from agree with their labels."""
 
 import json
+from dataclasses import replace
 from itertools import islice
 from random import Random
 
@@ -36,3 +37,17 @@ def test_a_wrong_layouts_file_is_named(tmp_path):
     (tmp_path / "layouts.json").write_text("[]")
     with pytest.raises(InputError, match=r"layouts\.json"):
         read_layouts(tmp_path / "layouts.json")
+
+
+def test_the_papers_preset_trains_with_its_sgd(tmp_path, monkeypatch):
+    torch = pytest.importorskip("torch")
+    from rxnlens.training.figures import train
+    from rxnlens.training.loop import WARM_UP_STEPS, Settings
+
+    monkeypatch.setitem(train.PRESETS, "paper", replace(train.PRESETS["paper"], architecture="slim", side=96, batch=2))
+    monkeypatch.setattr(train, "write", lambda *_: None)
+    train.train(Settings(tmp_path, steps=1, preset="paper"))
+    (saved,) = torch.load(tmp_path / "figures.pt")["optimiser"]
+    assert [(each["lr"] * WARM_UP_STEPS, each["momentum"], each["weight_decay"]) for each in saved["param_groups"]] == [
+        pytest.approx((0.01, 0.937, decay)) for decay in (5e-4, 0)
+    ]

@@ -17,7 +17,7 @@ from rxnlens.training.drawing.molecules import MoleculePool
 from rxnlens.training.figures.layouts import read_layouts
 from rxnlens.training.figures.network import MolYolo
 from rxnlens.training.figures.samples import Sample, samples
-from rxnlens.training.loop import Batch, Settings, fit
+from rxnlens.training.loop import Batch, Optimiser, Settings, fit
 from rxnlens.training.onnx_export import card, export, load_weights
 
 
@@ -27,9 +27,17 @@ class Preset:
     side: int  # of a training picture, in pixels
     batch: int
     rate: float
+    optimiser: Optimiser | None = None
 
 
-PRESETS = {"default": Preset("slim", 288, 8, 2e-3), "paper": Preset("yolov10m", 1024, 16, 1e-3)}
+def _published_sgd(model: torch.nn.Module) -> torch.optim.SGD:
+    """As ultralytics sets it up: Nesterov's momentum, and no decay of biases or normalisation."""
+    trained = [each for each in model.parameters() if each.requires_grad]
+    weights, rest = [each for each in trained if each.ndim > 1], [each for each in trained if each.ndim == 1]
+    return torch.optim.SGD([{"params": weights, "weight_decay": 5e-4}, {"params": rest}], momentum=0.937, nesterov=True)
+
+
+PRESETS = {"default": Preset("slim", 288, 8, 2e-3), "paper": Preset("yolov10m", 1024, 16, 0.01, _published_sgd)}
 
 
 def train(settings: Settings, own: Sequence[Boxed] = ()) -> None:
@@ -48,7 +56,10 @@ def train(settings: Settings, own: Sequence[Boxed] = ()) -> None:
         while True:
             yield _batch(list(islice(stream, preset.batch)))
 
-    model, steps = fit("figures", model, batches, MolYolo.losses, settings, rate=preset.rate, trained_steps=steps)
+    model, steps = fit(
+        "figures", model, batches, MolYolo.losses, settings,
+        rate=preset.rate, trained_steps=steps, optimiser=preset.optimiser,
+    )  # fmt: skip
     write(model, settings, steps)
 
 
