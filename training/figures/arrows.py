@@ -27,13 +27,13 @@ class Pen:
         width = line_width * rng.choice((1, 1, 1, 1, 0.8, 1.3, 1.7, 2.5))
         head = bond * rng.uniform(0.25, 0.62) + width * rng.uniform(0, 2)
         barb = max(head * rng.choice((0.25, 0.25, rng.uniform(0.18, 0.55))), width * 1.3)
-        strength = rng.choice((1, 1, 1, rng.uniform(0.5, 1)))
+        strength = rng.choice((1, 1, 1, rng.uniform(0.35, 1)))
         return cls(bond, width, head, barb, rng.choice((0, 0.12, 0.12, 0.3)), rng.random() < 0.1, strength)
 
 
 def draw_arrow(sheet: Sheet, rng: Random, pen: Pen, path: np.ndarray) -> None:
     """An arrow of any kind that suits the path."""
-    kinds = {plain: 66, _dashed: 8, _crossed: 6, _equilibrium: 10}
+    kinds = {plain: 66, _dashed: 8, _crossed: 6, _equilibrium: 14}
     if len(path) == 2:
         kinds |= {_retrosynthesis: 9, _stacked: 4, _in_a_row: 2, _block: 2, _resonance: 1}
     rng.choices(list(kinds), list(kinds.values()))[0](sheet, rng, pen, path)
@@ -53,13 +53,17 @@ def side_arc(sheet: Sheet, rng: Random, pen: Pen, path: np.ndarray) -> list[tupl
     middle = round(len(points) * rng.uniform(0.35, 0.6))
     touch, along = points[middle], unit(points[middle + 1] - points[middle - 1])
     away = normal(along) * rng.choice((-1, 1))
-    reach, rise = pen.bond * rng.uniform(0.7, 2.5), pen.bond * rng.uniform(0.5, 2.2)
+    reach, rise = pen.bond * rng.uniform(0.7, 3), pen.bond * rng.uniform(0.5, 2.6)
     ends = []
-    for sign in rng.choice(((-1,), (1,), (-1, 1), (-1, 1))):
-        end = touch + sign * reach * along + rise * away
-        arc = curve(touch, touch + sign * reach * rng.uniform(0.6, 1) * along, end)
+    signs, gap = rng.choice(((-1,), (1,), (-1, 1), (-1, 1))), rng.choice((0, 0, 0, pen.width + 1))
+    for sign in signs:
+        start = touch + gap * away
+        end = start + sign * reach * along + rise * away
+        arc = curve(start, start + sign * reach * rng.uniform(0.6, 1.3) * along, end)
         if sheet.is_free(arc[8:]):
             plain(sheet, rng, pen, arc[::sign], tail=sign < 0, head=sign > 0)
+            if signs == (-1,) and rng.random() < 0.4:
+                draw_head(sheet, pen, arc[::-1], Mark.ARROW)  # where it joins, which is no end of the step
             ends.append((end, unit(arc[-1] - arc[-2])))
     return ends
 
@@ -95,7 +99,7 @@ def _crossed(sheet: Sheet, rng: Random, pen: Pen, path: np.ndarray) -> None:
     points = resampled(path, 2)
     middle = round(len(points) * rng.uniform(0.4, 0.55))
     along = unit(points[middle + 1] - points[middle - 1])
-    size = pen.bond * rng.triangular(0.2, 0.9, 0.35)
+    size = pen.bond * rng.triangular(0.15, 0.9, 0.3)
     slash, backslash = (size * (normal(along) + sign * along * rng.uniform(0.6, 1)) for sign in (1, -1))
     apart = along * pen.bond * rng.uniform(0.1, 0.2)
     for shift, reach in rng.choice((((0, slash), (0, backslash)),) * 2 + (((-apart, slash), (apart, slash)),)):
@@ -105,10 +109,11 @@ def _crossed(sheet: Sheet, rng: Random, pen: Pen, path: np.ndarray) -> None:
 
 def _equilibrium(sheet: Sheet, rng: Random, pen: Pen, path: np.ndarray) -> None:
     """It has a head at each end, and no direction."""
-    apart = normal(path[-1] - path[0]) * (pen.bond * rng.triangular(0.04, 0.25, 0.08) + pen.width / 2)
+    apart = normal(path[-1] - path[0]) * (pen.bond * rng.triangular(0.03, 0.3, 0.07) + pen.width / 2)
     there, back = path - apart, resampled(path + apart, 3)[::-1]
-    if len(back) > 8 and rng.random() < 0.35:
-        back = back[len(back) // 4 : rng.choice((-len(back) // 4, None))]
+    if len(back) > 6 and rng.random() < 0.5:
+        cut = min(round(len(back) * rng.uniform(0.15, 0.36)), len(back) // 2 - 2)
+        back = back[cut : rng.choice((-cut, -cut, None))]
     barbs = rng.choice(((-1, 0), (-1, 0), (-1, 1)))
     for half in (there, back):
         sheet.stroke(half, pen.width, Mark.EQUILIBRIUM, pen.strength)

@@ -131,22 +131,22 @@ def model(page: Composer, region: Box) -> None:
     """Balls and sticks, as from a crystal structure: a molecule, but not one that can be read."""
     sprite, noise = page.kit.molecule(), _noise(page)
     sticks = (sprite.spine - (sprite.width / 2, sprite.height / 2)) @ (np.eye(2) + noise.normal(0, 0.3, (2, 2)))
-    sticks += np.sin(sticks[..., ::-1] * 0.13) * page.bond * 0.3
+    sticks += np.sin(sticks[..., ::-1] * 0.13) * page.bond * page.rng.uniform(0.1, 0.3)
     sticks *= min(2, *(np.array((region.width, region.height)) / 2 / (np.abs(sticks).max((0, 1)) + 1)))
     sticks += region.centre
-    size, is_hollow = page.rng.choice((0, page.bonds(0.1, 0.25), page.bonds(0.2, 0.45))), page.chance(0.35)
+    size, is_hollow = page.rng.choice((0, page.bonds(0.08, 0.25), page.bonds(0.15, 0.4))), page.chance(0.4)
     atoms = np.unique(sticks.reshape(-1, 2).round(), axis=0)
     if page.chance(0.6):
         hydrogens = atoms + noise.normal(0, 0.4 * page.bond, atoms.shape)
         page.sheet.stroke(np.stack((atoms, hydrogens), axis=1), page.bonds(0.04, 0.15), strength=0.45)
-    width = page.bonds(0.04, 0.22) if size else page.bonds(0.15, 0.3)
+    width = page.bonds(0.04, 0.22) if size else page.bonds(0.08, 0.28)
     for half in np.concatenate([np.stack((sticks[:, end], sticks.mean(axis=1)), axis=1) for end in (0, 1)]):
         page.sheet.stroke(half, width, strength=page.rng.choice((0.55, 0.55, 0.7, 0.9)))
     for atom in atoms if size else ():
         ball = ellipse(atom, size * noise.uniform(0.7, 1.3, 2), points=12)
         page.sheet.fill(ball, strength=0.1 if is_hollow else page.rng.uniform(0.3, 1))
         page.sheet.stroke(np.concatenate((ball, ball[[6, 3]])) if is_hollow else ball, page.kit.line_width)
-    _scatter_words(page, region, 4)
+    _scatter_words(page, region, page.rng.choice((0, 1, 4)))
 
 
 def energy_profile(page: Composer, region: Box) -> None:

@@ -9,7 +9,7 @@ from random import Random
 import cv2
 import numpy as np
 
-from rxnlens.engine.arrows.paths import normal
+from rxnlens.engine.arrows.paths import normal, resampled
 from rxnlens.engine.boxes.vocabulary import Area, Mark
 from rxnlens.engine.geometry import Box
 from rxnlens.training.drawing import phrases
@@ -22,7 +22,7 @@ class Composer:
     def __init__(self, sheet: Sheet, kit: Kit, rng: Random) -> None:
         self.sheet, self.kit, self.rng = sheet, kit, rng
         self.bond = kit.bond
-        self.pitch = kit.text_size * rng.uniform(1.05, 1.4)
+        self.pitch = kit.text_size * rng.uniform(0.98, 1.4)
         self.clearance = rng.choice((2, 2, 0))  # in a cramped figure, text touches its neighbours
         self._colourful = rng.random() < 0.3
 
@@ -62,14 +62,15 @@ class Composer:
             self.sheet.cover(Area.BLOCK, outline(between))
         return Box.around(boxes)
 
-    def slanted(self, line: Sprite, centre: Place, angle: float) -> None:
+    def slanted(self, line: Sprite, centre: Place, angle: float, may_touch: bool = False) -> None:
         turn = cv2.getRotationMatrix2D((line.width / 2, line.height / 2), -math.degrees(angle), 1)
         size = (np.abs(turn[:, :2]) @ (line.width, line.height)).astype(int) + 2
         turn[:, 2] += (size - (line.width, line.height)) / 2
         ink, footprint = (cv2.warpAffine(layer, turn, size.tolist()) for layer in (line.ink, line.footprint))
         turned = replace(line, ink=ink, footprint=footprint, spine=cv2.transform(line.spine, turn))
         corner = centre[0] - size[0] / 2, centre[1] - size[1] / 2
-        if self.sheet.fits(turned, corner, self.clearance):
+        is_clear = may_touch and self.sheet.is_free(resampled(turned.spine[0] + corner, 2))
+        if is_clear or self.sheet.fits(turned, corner, self.clearance):
             self.sheet.put(turned, corner, Mark.TEXT)
 
     def species(self, width: float = 1e9, height: float = 1e9) -> tuple[Sprite, Mark]:
@@ -99,8 +100,9 @@ class Composer:
             maker = self.rng.choice((phrases.label, phrases.label, phrases.legend, phrases.outcome))
             count = self.rng.choice((1, 1, 1, 2, 2, 3, 4))
             lines, mark = [self.kit.text(maker, box.width + 2 * self.bond) for _ in range(count)], Mark.TEXT
-        if self.chance(0.05):
-            self.block([self.kit.text(phrases.prefix)], (box.x0 - self.bonds(0.2, 0.7), box.centre[1]), (-1, 0))
+        if self.chance(0.08):
+            at = box.x0 - self.bonds(0.1, 0.7), box.centre[1] + box.height * self.rng.uniform(-0.1, 0.35)
+            self.block([self.kit.text(phrases.prefix)], at, (-1, 0))
         if self.chance(0.12):
             y = self.rng.uniform(box.y0, box.y1)
             return Box.around([box, self.block(lines, (box.x1 + self.bonds(0.2, 0.9), y), (1, 0), mark) or box])
@@ -146,6 +148,8 @@ class Composer:
             width = self.rng.choice((self.kit.line_width,) * 3 + (self.bonds(0.05, 0.2), self.bonds(0.1, 0.5)))
             lines = dashes(path, self.bonds(0.08, 0.3)) if width < 3 and self.chance(0.4) else path
             self.sheet.stroke(lines, width, strength=self.rng.choice((1, self.rng.uniform(0.4, 1))))
+            if self.chance(0.3):  # a panel's edge runs beside it
+                self.sheet.stroke(path + np.eye(2)[1 - axis] * self.bonds(0.15, 0.45), 2, strength=self.strength())
 
     def icon(self, centre: Place) -> None:
         """A lamp, an electrode or a flask, as far as a network can tell."""

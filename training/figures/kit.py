@@ -28,6 +28,8 @@ _SMALL = """
     c1ccc2c(c1)C=N[Rh]2(C)O C1C[Ru](Cl)(Cl)C1 O1CCO[B]1C C[Ir](P)(P)(Cl)([H])C CC(=O)[Pd]I C=C[Au]P C[Zn]Br
     CCC CCC CCCC CC
     IC#CI FC#C[Si] BrC#CCO ClP(Cl)(Cl)=O CN(C)C=O II BrBr OO NO [Mg]Br N=[N+]=[N-] C[N+]#[C-] O=C=O B[SiH3]"""
+_SHORT_ENDS = ("R", "Ar", "Ar", "R^{1}", "R^{2}", "Ph", "TMS", "X", "H", "Br", "I", "N_{3}", "NH_{2}", "OH", "Bpin")
+_LINKING = ("O", "S", "N", "C", "Pd", "Zn", "M", "CH_{2}")
 _SHELF = 40
 
 
@@ -52,7 +54,8 @@ class Kit:
 
     def restock(self) -> None:
         atoms = self._rng.choices((0, 10, 14, 20, 30, 45, 70), (13, 8, 15, 22, 22, 13, 7))[0]
-        self._molecules = [*self._molecules[-_SHELF:], self._draw_molecule(atoms)]
+        drawn = self._draw_on_one_line() if self._rng.random() < 0.07 else self._draw_molecule(atoms)
+        self._molecules = [*self._molecules[-_SHELF:], drawn]
         if self._rng.random() < 0.3:
             self.pen = Pen.random(self._rng, self.bond, self.line_width)
 
@@ -112,6 +115,27 @@ class Kit:
         if rng.random() < 0.12:
             self._letter_rings(ink, [centre - complex(x, y) for centre in picture.ring_centres])
         return Sprite(ink, footprint, np.array(spine) - (x, y), self.bond * 0.28)
+
+    def _draw_on_one_line(self) -> Sprite:
+        """Such as `TMS—N3`: only the length of its bonds tells it from text."""
+        rng = self._rng
+        ends = [rng.choice((group_labels.end_group(rng), (rng.choice(_SHORT_ENDS),))) for _ in range(2)]
+        labels = ["".join(ends[0][::-1]), *rng.sample(_LINKING, rng.random() < 0.25), "".join(ends[1])]
+        words = [self._line(label, self._style.pen) for label in labels]
+        reach, room = round(self.bond * rng.uniform(0.5, 1.1)), max(round(self.bond * rng.uniform(0.03, 0.12)), 1)
+        middle, x = 2 * self._style.pen.size, 0
+        ink = np.zeros((2 * middle, sum(word.width + reach + 2 * room for word in words)), np.uint8)
+        for word in words:
+            if x:
+                for level in rng.choices(((0,), (-0.08, 0.08), (-0.15, 0, 0.15)), (8, 1, 1))[0]:
+                    y = round(middle + level * self.bond)
+                    cv2.line(ink, (x - reach - room, y), (x - room - 1, y), 255, max(round(self.line_width - 0.3), 1))
+            lettering.paste(ink, word.ink, x, middle - word.spine[0, 0, 1])
+            x += word.width + reach + 2 * room
+        left, top, width, height = cv2.boundingRect(ink)
+        ink = ink[top : top + height, left : left + width].copy()
+        spine = np.array([((3, middle - top), (width - 3, middle - top))], float)
+        return Sprite(ink, np.ones_like(ink), spine, self.bond * 0.28)
 
     def _letter_rings(self, ink: np.ndarray, centres: list[complex]) -> None:
         for centre in centres[: self._rng.randint(1, 4)]:

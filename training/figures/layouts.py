@@ -3,7 +3,7 @@
 import json
 import lzma
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -13,9 +13,9 @@ from rxnlens.engine.boxes.vocabulary import Mark
 from rxnlens.engine.errors import InputError
 from rxnlens.engine.geometry import Box
 from rxnlens.training.drawing import phrases
-from rxnlens.training.figures import arrows, links
+from rxnlens.training.figures import arrows, clutter, links
 from rxnlens.training.figures.composer import Composer
-from rxnlens.training.figures.sheet import curve, ellipse
+from rxnlens.training.figures.sheet import ellipse
 
 _MOLECULE, _TEXT, _IDENTIFIER = 1, 2, 3  # the categories of a layouts file
 
@@ -111,12 +111,17 @@ def _row(page: Composer, row: Box, is_gallery: bool, spacing: float) -> list[Box
             if page.chance(0.06):
                 page.rule((x, y), 1)
             x += page.bonds(0.1, 1) * spacing
-        elif page.chance(0.06) and not starts_with_arrow:
+        elif page.chance(0.08) and not starts_with_arrow:
             bars = [
                 ((x, y + level), (x + 0.9 * page.bond, y + level)) for level in page.bonds(0.1, 0.2) * np.arange(-1, 2)
             ]
             page.sheet.stroke(np.array(bars), page.kit.pen.width)  # "is the same as"
             x += page.bonds(1.3, 2)
+            if page.chance(0.6):
+                picture = row._replace(x0=x, x1=x + page.bonds(4, 8))
+                clutter.model(page, picture)
+                page.sheet.reserve(picture)
+                x = picture.x1 + page.bond
         elif page.chance(0.3):
             page.place(page.kit.plus, Mark.PLUS, (x, y), (1, 0))
             x += page.kit.plus.width + page.bonds(0.45, 1.3) * spacing
@@ -125,6 +130,9 @@ def _row(page: Composer, row: Box, is_gallery: bool, spacing: float) -> list[Box
                 continue
         else:
             reach = page.rng.choice((page.bonds(1.2, 3.5), page.bonds(2.5, 6), page.bonds(3, 10)))
+            if way > 0 and page.chance(0.05):
+                x = _broken_by_words(page, x, y)
+                reach = page.bonds(1, 3)
             shafts.append(np.array(((x, y), (x + reach, y)))[::way])
             x += reach + page.bonds(0.3, 1.2) * spacing
         starts_with_arrow = False
@@ -134,8 +142,16 @@ def _row(page: Composer, row: Box, is_gallery: bool, spacing: float) -> list[Box
     return [_named(page, box, mark) for box, mark in species]
 
 
+def _broken_by_words(page: Composer, x: float, y: float) -> float:
+    """The headless first half of an arrow that runs through its conditions. Gives where the second half begins."""
+    end = x + page.bonds(0.7, 2.5)
+    page.sheet.stroke(np.array(((x, y), (end, y))), page.kit.pen.width)
+    words = page.block(page.conditions(5 * page.bond)[:2], (end + page.bonds(0.3, 0.6), y), (1, 0))
+    return (words.x1 if words else end) + page.bonds(0.3, 0.6)
+
+
 def _named(page: Composer, box: Box, mark: Mark) -> Box:
-    if mark == Mark.MOLECULE and page.chance(0.1):
+    if mark == Mark.MOLECULE and page.chance(0.16):
         _legend_with_arrow(page, box)
     return page.name(box) if mark == Mark.MOLECULE and page.chance(0.75) else box
 
@@ -147,13 +163,15 @@ def _legend_with_arrow(page: Composer, molecule: Box) -> None:
     if not box:
         return
     hand = page.rng.choice((-1, -1, 1))
-    x, out = box.centre[0] + hand * (box.width / 2 + page.bonds(0.2, 0.4)), np.array((hand * page.bonds(0.6, 1), 0))
+    x, out = box.centre[0] + hand * (box.width / 2 + page.bonds(0.2, 0.4)), np.array((hand * page.bonds(0.45, 1.1), 0))
     tail, head = np.array((x, box.y0 + box.height * 0.22)), np.array((x, box.y1 - box.height * 0.22))
     path = np.array((tail, tail + out, head + out, head))
-    if page.chance(0.4):
-        path = curve(tail, (tail + head) / 2 + 1.6 * out, head)
+    if page.chance(0.45):
+        path = ellipse((tail + head) / 2, (out[0], (head[1] - tail[1]) / 2), -math.pi / 2, math.pi / 2, 15)
     if links.is_clear(page, path):
-        arrows.plain(page.sheet, page.rng, page.kit.pen, path)
+        pen, shrink = page.kit.pen, page.rng.uniform(0.6, 1)
+        pen = replace(pen, head_length=pen.head_length * shrink, head_width=pen.head_width * shrink)
+        arrows.plain(page.sheet, page.rng, pen, path)
         page.block(page.conditions(4 * page.bond)[:2], (tail + head) / 2 + out * 1.4, (hand, 0))
 
 

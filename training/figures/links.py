@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -31,9 +32,10 @@ def is_clear(page: Composer, path: np.ndarray) -> bool:
 
 def draw(page: Composer, path: np.ndarray, *, with_conditions: bool = True) -> None:
     is_arc = len(path) > 4
-    if length(path) > 2 * page.bond and page.chance(0.5 if is_arc else 0.1):
+    if length(path) > 2 * page.bond and page.chance(0.55 if is_arc else 0.13):
         arrows.plain(page.sheet, page.rng, page.kit.pen, path)
-        for end, onward in arrows.side_arc(page.sheet, page.rng, page.kit.pen, path):
+        arcs = [arrows.side_arc(page.sheet, page.rng, page.kit.pen, path) for _ in range(1 + page.chance(0.25))]
+        for end, onward in chain(*arcs):
             small = page.kit.molecule(4 * page.bond, 3 * page.bond), Mark.MOLECULE
             sprite, mark = small if page.chance(0.35) else (page.kit.text(phrases.species), Mark.TEXT)
             page.place(sprite, mark, end + onward * page.bonds(0.3, 0.6), onward / np.abs(onward).max())
@@ -49,20 +51,25 @@ def add_conditions(page: Composer, path: np.ndarray) -> None:
     middle, along = path[longest : longest + 2].mean(axis=0), path[longest + 1] - path[longest]
     is_level = abs(along[1]) < 0.2 * abs(along[0])
     width = length(path) + page.bonds(-0.3, 1) if is_level else 7 * page.bond
+    is_slanted = not is_level and page.chance(0.3 if abs(along[0]) > 0.2 * abs(along[1]) else 0.1)
     for sign in (-1, 1):
         if page.chance(0.17 if is_level else 0.42):
             continue
         away = normal(along) * sign
         side = np.where(np.abs(away) > 0.3, np.sign(away), 0)
-        if not is_level and page.chance(0.12):
+        if is_slanted:
             angle = math.atan2(along[1], along[0]) % math.pi
             angle -= math.pi * (angle > 1.4)
-            page.slanted(page.kit.text(phrases.condition, length(path)), middle + away * page.bonds(0.35, 0.7), angle)
+            line = page.kit.text(page.rng.choice((phrases.condition, phrases.name)), length(path))
+            page.slanted(line, middle + away * (line.height / 2 + page.bonds(-0.02, 0.3)), angle, page.chance(0.5))
             continue
         lines, at = page.conditions(width), middle + away * page.bonds(0.08, 0.45)
         has_molecule = page.chance(0.2)
         box = None
         if not has_molecule or page.chance(0.5):
+            if is_level and page.chance(0.12) and len(lines) == 1:
+                page.slanted(lines[0], middle + away * (lines[0].height / 2 - page.bonds(0, 0.1)), 0, True)
+                continue
             box = page.block(lines, at, side) or page.block(lines[:1], at + away * 0.2 * page.bond, side)
         if box and not has_molecule and page.chance(0.1):
             page.icon(at + side * (box.width + 1.2 * page.bond, box.height + 1.2 * page.bond))

@@ -22,9 +22,9 @@ Filler = Callable[[Composer, Box], None]
 _SCHEMES: dict[Filler, float] = {
     layouts.rows: 40,
     layouts.tree: 24,
-    layouts.cycle: 16,
+    layouts.cycle: 20,
     layouts.crowd: 12,
-    layouts.gallery: 7,
+    layouts.gallery: 9,
 }
 _CLUTTER: dict[Filler, float] = {
     clutter.prose: 15,
@@ -63,7 +63,7 @@ def samples(pool: MoleculePool, real_layouts: Sequence[layouts.Layout], side: in
 
 def _compose(page: Composer, real_layouts: Sequence[layouts.Layout]) -> None:
     rng, whole = page.rng, page.sheet.box
-    schemes = _SCHEMES | ({partial(layouts.real, layout=rng.choice(real_layouts)): 25} if real_layouts else {})
+    schemes = _SCHEMES | ({partial(layouts.real, layout=rng.choice(real_layouts)): 18} if real_layouts else {})
     scheme, other = (rng.choices(list(fillers), list(fillers.values()))[0] for fillers in (schemes, _CLUTTER))
     region = Box(page.bonds(-3, 0.5), page.bonds(-2, 0.5), whole.x1, whole.y1)
     if page.chance(0.06):
