@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--accepted", action="store_true", help="only the reactions that a person accepted in a project")
     add("--v3000", action="store_true", help="V3000 molfiles even where V2000 would do")
     add("--expand", action="store_true", help="write abbreviations as plain atoms, not as superatoms")
-    add("-j", "--jobs", type=positive, metavar="N", help="files to read at once (default: one for each core)")
+    add("-j", "--jobs", type=positive, metavar="N", help="processes that read (default: one for each core)")
     add("--shard", type=Shard.parse, default=Shard(), metavar="I/N", help="read only the I-th of N parts of the files")
     add("--fresh", action="store_true", help="read again what an earlier run to the same output has read")
     add("-q", "--quiet", action="store_true", help="print only failures")

@@ -1,7 +1,7 @@
 """A molecule as it is drawn: labels, lines and their places, before any chemistry is applied."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 
 from rxnlens.engine.geometry import Box, Point
@@ -60,20 +60,21 @@ class Drawing:
 
     def only(self, kept: list[int]) -> "Drawing":
         """These atoms, in this order, and the bonds between them."""
+        if kept == list(range(len(self.atoms))):
+            return self
         index = {old: new for new, old in enumerate(kept)}
         inner = (bond for bond in self.bonds if bond.begin in index and bond.end in index)
-        bonds = tuple(replace(bond, begin=index[bond.begin], end=index[bond.end]) for bond in inner)
+        bonds = tuple(Bond(index[b.begin], index[b.end], b.kind, b.confidence, b.bracket) for b in inner)
         return Drawing(tuple(self.atoms[old] for old in kept), bonds)
 
     def mapped(self, scale: float = 1.0, origin: Point = (0.0, 0.0)) -> "Drawing":
         """This drawing in another space, as `Box.mapped`."""
+        x, y = origin
+        # `dataclasses.replace` would take five times as long, for every atom of every reading.
         atoms = tuple(
-            replace(
-                atom,
-                x=atom.x * scale + origin[0],
-                y=atom.y * scale + origin[1],
-                box=atom.box and atom.box.mapped(scale, origin),
+            Atom(
+                a.x * scale + x, a.y * scale + y, a.label, a.charge, a.box and a.box.mapped(scale, origin), a.confidence
             )
-            for atom in self.atoms
+            for a in self.atoms
         )
         return Drawing(atoms, self.bonds)

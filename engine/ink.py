@@ -15,13 +15,14 @@ _FAINTEST_STROKE = 45  # anything paler is noise or shading
 _FAINTEST_INK = 85  # a picture with nothing stronger is not stretched to full strength
 
 
-def to_rgb(image: Image.Image) -> Image.Image:
-    """The picture as a viewer should show it: 8 bits a channel, on a ground that its strokes stand out from."""
+def opaque(image: Image.Image) -> Image.Image:
+    """The picture as a viewer should show it: 8-bit grey or RGB, on a ground that its strokes stand out from."""
     if image.mode in ("I", "F") or image.mode.startswith("I;16"):
         levels = np.nan_to_num(np.asarray(image, np.float32)).clip(min=0)
         image = Image.fromarray((levels * (255 / (levels.max() or 1))).round().astype(np.uint8))
     if not image.has_transparency_data:
-        return image.convert("RGB")
+        mode = "L" if image.mode in ("1", "L") else "RGB"
+        return image if image.mode == mode else image.convert(mode)
     image = image.convert("RGBA")
     grey, alpha = _thinned(np.asarray(image.convert("LA"))).reshape(-1, 2).T
     strokes = grey[alpha > 127]
@@ -31,7 +32,7 @@ def to_rgb(image: Image.Image) -> Image.Image:
 
 
 def to_ink(image: Image.Image) -> np.ndarray:
-    pixels = np.asarray(image if image.mode == "L" and not image.has_transparency_data else to_rgb(image))
+    pixels = np.asarray(opaque(image))
     if pixels.ndim == 3 and np.ptp(cv2.split(_thinned(pixels)), axis=0).max() < 24:
         pixels = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     if np.median(_grey(_thinned(pixels))) < _DARKEST_PAPER:
@@ -60,9 +61,20 @@ def strengthened(ink: np.ndarray) -> np.ndarray:
     return cv2.multiply(ink, cv2.LUT(peak, (gains * 64).astype(np.uint8)), scale=1 / 64)
 
 
-def blots(ink: np.ndarray, level: int = STROKE) -> np.ndarray:
-    """`x y width height pixels` of each patch of connected ink."""
-    return cv2.connectedComponentsWithStats((ink > level).view(np.uint8))[2][1:]
+def labelled_blots(inked: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The patches of connected ink: a picture of their numbers, from 1, and `x y width height pixels` of each."""
+    count, labels = cv2.connectedComponents(inked.view(np.uint8))
+    # OpenCV's own statistics visit every blank pixel too, which takes five times as long.
+    at = np.flatnonzero(inked)
+    owners, first, last = labels.ravel()[at], np.full((2, count), inked.size), np.zeros((2, count), int)
+    for axis, places in enumerate(np.divmod(at, inked.shape[1])[::-1]):
+        np.minimum.at(first[axis], owners, places)
+        np.maximum.at(last[axis], owners, places)
+    return labels, np.vstack((first, last - first + 1, np.bincount(owners, minlength=count))).T[1:]
+
+
+def blots(ink: np.ndarray, level: float = STROKE) -> np.ndarray:
+    return labelled_blots(ink > level)[1]
 
 
 def letter_height(ink: np.ndarray) -> float | None:

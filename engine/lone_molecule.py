@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _BEYOND_DOUBT = 0.97  # a sideways Cl can pass for an O with a confidence above `SURE`
 _SMALL_PART = 0.1  # of the inked area
+_LEAST_SCREEN = 500  # pixels
 _NOISE = 0.1  # a picture with a larger share of ink is no screenshot or page
 
 
@@ -62,6 +63,8 @@ class LoneMoleculeReader:
 
 
 def _is_small_part(structure: Structure, ink: np.ndarray) -> bool:
+    if max(ink.shape) < _LEAST_SCREEN:
+        return False
     strokes = ink > STROKE
     _, _, width, height = cv2.boundingRect(strokes.view(np.uint8))
     atoms = structure.drawing.atoms if structure.smiles and structure.drawing else ()

@@ -1,7 +1,7 @@
 """The way from a file to its reactions: pages, figures, boxes, structures and text, roles, meaning."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +13,7 @@ from rxnlens.engine.boxes.items import ItemReader
 from rxnlens.engine.boxes.parts import Parts, chemical_parts, find_parts
 from rxnlens.engine.document import Document, Figure, Item, Kind
 from rxnlens.engine.geometry import Box
-from rxnlens.engine.ink import has_sideways_letters, letter_height, strengthened, to_ink
+from rxnlens.engine.ink import has_sideways_letters, letter_height, strengthened
 from rxnlens.engine.meaning.interpret import interpret
 from rxnlens.engine.ordering import numbered
 from rxnlens.engine.pages.captions import printed_caption
@@ -50,12 +50,8 @@ class Engine:
     def extract(self, path: str | Path, progress: Callable[[int, int], None] | None = None) -> Document:
         """`progress` is told how many pages are done, and how many there are."""
         with open_source(path) as source:
-            figures: list[Figure] = []
-            for page in range(1, source.page_count + 1):
-                figures += self.read_page(source, page)
-                if progress:
-                    progress(page, source.page_count)
-            return interpret(Document(str(path), source.page_count, continued(figures), source.title, source.doi))
+            pages = (self.read_page(source, page) for page in range(1, source.page_count + 1))
+            return document_of(path, source, pages, progress)
 
     def read_page(self, source: Source, page: int) -> tuple[Figure, ...]:
         """The figures that hold chemistry."""
@@ -126,5 +122,17 @@ class Engine:
         return self.parse(replace(figure, items=tuple(with_stated_text(item, region.text) for item in figure.items)))
 
 
+def document_of(
+    path: str | Path, source: Source, pages: Iterable[tuple[Figure, ...]], progress: Callable[[int, int], None] | None
+) -> Document:
+    """Joins the figures of each page, in order, and works out what they mean together."""
+    figures: list[Figure] = []
+    for done, page in enumerate(pages, 1):
+        figures += page
+        if progress:
+            progress(done, source.page_count)
+    return interpret(Document(str(path), source.page_count, continued(figures), source.title, source.doi))
+
+
 def _ink(source: Source, page: int, scale: float, box: Box, turns: int = 0) -> np.ndarray:
-    return np.ascontiguousarray(np.rot90(strengthened(to_ink(source.render(page, scale, box))), -turns))
+    return np.ascontiguousarray(np.rot90(strengthened(source.ink(page, scale, box)), -turns))

@@ -13,7 +13,7 @@ import torch
 from torch import nn
 
 from rxnlens.engine.errors import WeightsError
-from rxnlens.engine.runtime import Network, Runtime
+from rxnlens.engine.runtime import Network, Runtime, int8_copy
 from rxnlens.training import cluster
 from rxnlens.training.loop import Settings
 
@@ -64,6 +64,7 @@ def export(
     for ours, theirs in zip(expected if isinstance(expected, tuple) else (expected,), found, strict=True):
         if not np.allclose(ours.numpy(), theirs, rtol=1e-3, atol=1e-3 * max(1.0, float(ours.abs().max()))):
             raise WeightsError(f"{path}: ONNX Runtime and torch disagree, so it was not written")
+    int8_copy(path).unlink(missing_ok=True)  # it would be run in place of the new weights
     part.replace(path)
 
 

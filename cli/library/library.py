@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 
 from tqdm import tqdm
 
+from rxnlens.cli.library.pages import SharedPages, processes_for
 from rxnlens.cli.library.results import Results
 from rxnlens.cli.library.shard import Shard
 from rxnlens.cli.library.workers import Extractor, Outcome, Progress, read_all, read_one, usable_cores
@@ -110,13 +111,15 @@ class Library:
     def _outcomes(
         self, files: list[Path], jobs: int | None, progress: Progress, *, alone: bool
     ) -> Generator[tuple[Path, Outcome], None, None]:
-        if alone and files:  # a crash could take no other file with it, so spare the second start-up
-            yield files[0], read_one(make_engine(self._runtime), files[0], progress)
-            return
         if jobs is None:
             jobs = max(usable_cores() // self._runtime.threads, 1)
             jobs = min(jobs, MOST_JOBS_ON_A_GPU) if CUDA in self._runtime.providers() else jobs
-        yield from read_all(partial(make_engine, self._runtime), files, jobs, progress)
+        if alone and files:  # a crash could take no other file with it, so it needs no process of its own
+            processes = processes_for(files[0], jobs)
+            engine = SharedPages(self._runtime, processes) if processes > 1 else make_engine(self._runtime)
+            yield files[0], read_one(engine, files[0], progress)
+        else:
+            yield from read_all(partial(make_engine, self._runtime), files, jobs, progress)
 
     def _keep(self, file: Path, document: Document) -> None:
         try:

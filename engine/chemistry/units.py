@@ -25,7 +25,7 @@ _STEP = 8  # nodes a character: O3 is three units
 _MOST_REPEATS = 60
 _GENERIC_STEM = re.compile(
     r"\((?:[Hh]et(?:ero)?)\)[Aa]r(?:yl)?|[Hh]et(?:ero)?[Aa]r(?:yl)?|[Aa]lk(?:[ey]n)?yl|[Aa]ryl|[Aa]cyl|Alk|Het|Hal|halogen"
-    r"|EWG|EDG|ERG|Enz|ACP|[PLFD][Gg]|Nuc?|Ar|Aux|[RXYZLMEP]"
+    r"|EWG|EDG|ERG|Enz|ACP|CoA|PCP|[PLFD][Gg]|Nuc?|Ar|Aux|[RXYZLMEP]"
 )
 _GENERIC_TAILS = re.compile(r"\d{1,2}[a-d]?'*|\d'*|'+|\*|[a-gmnpqw-z]'*|[FLSMEZN]")
 _ATOM = re.compile(r"(\d{2,3})?([A-Z][a-z]?)")

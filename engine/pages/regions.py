@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from rxnlens.engine.geometry import Box
-from rxnlens.engine.ink import blots, cut
+from rxnlens.engine.ink import blots, cut, labelled_blots
 from rxnlens.engine.pages.prose import CAPTION, Paragraph
 
 # Lengths are in points.
@@ -60,11 +60,11 @@ def _gutter(lines: list[Box], width: float) -> float:
 
 def _blobs(ink: np.ndarray, scale: float, walls: np.ndarray) -> list[_Cluster]:
     """Words and drawings."""
-    count, labels, stats, _ = cv2.connectedComponentsWithStats((ink > 45).view(np.uint8))
-    kept, drawn = np.ones(count, np.uint8), []
+    labels, stats = labelled_blots(ink > 45)
+    kept, drawn = np.ones(len(stats) + 1, np.uint8), []
     kept[0] = 0
-    for label in np.flatnonzero(stats[1:, 2:4].max(axis=1) > _DRAWN * scale) + 1:
-        x, y, width, height, pixels = stats[label].tolist()
+    for label in np.flatnonzero(stats[:, 2:4].max(axis=1) > _DRAWN * scale) + 1:
+        x, y, width, height, pixels = stats[label - 1].tolist()
         box = Box(x, y, x + width, y + height).mapped(1 / scale)
         is_rule = min(box.width, box.height) < 3.5 and max(box.width, box.height) > 200
         is_word = box.height < _DRAWN and pixels > 0.33 * width * height
@@ -73,7 +73,7 @@ def _blobs(ink: np.ndarray, scale: float, walls: np.ndarray) -> list[_Cluster]:
         elif min(box.width, box.height) > _DRAWN / 2 and not is_word:
             drawn.append(box)
     reach = round(3 * scale)
-    joined = cv2.dilate(kept[labels], np.ones((2 * reach + 1,) * 2, np.uint8))
+    joined = cv2.dilate(kept.take(labels), np.ones((2 * reach + 1,) * 2, np.uint8))
     found = sorted(blots(joined, 0).tolist(), key=lambda blot: -blot[4])[:_MOST_BLOBS]
     boxes = [Box(x, y, x + width, y + height).grown(-reach).mapped(1 / scale) for x, y, width, height, _ in found]
     # The tails of letters may reach out of the lines that were taken away.

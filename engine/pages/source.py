@@ -10,11 +10,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from rxnlens.engine.errors import InputError
 from rxnlens.engine.geometry import Box
-from rxnlens.engine.ink import to_rgb
+from rxnlens.engine.ink import opaque, to_ink
 
 if TYPE_CHECKING:
     from rxnlens.engine.pages.content import PageContent
@@ -40,6 +41,9 @@ class Source(ABC):
     @abstractmethod
     def render(self, page: int, scale: float, box: Box | None = None) -> Image.Image:
         """The page, or `box` on it, in RGB at `scale` pixels to a unit of page space."""
+
+    def ink(self, page: int, scale: float, box: Box | None = None) -> np.ndarray:
+        return to_ink(self.render(page, scale, box))
 
     def content(self, page: int) -> "PageContent | None":
         """What the page is made of, if the file says so."""
@@ -88,13 +92,19 @@ class PictureSource(Source):
         return self._picture(page).size
 
     def render(self, page: int, scale: float, box: Box | None = None) -> Image.Image:
+        return self._resampled(page, scale, box).convert("RGB")
+
+    def ink(self, page: int, scale: float, box: Box | None = None) -> np.ndarray:
+        return to_ink(self._resampled(page, scale, box))
+
+    def _resampled(self, page: int, scale: float, box: Box | None) -> Image.Image:
         picture = self._picture(page)
         whole = Box(0, 0, *picture.size)
         box = box or whole
         size = max(round(box.width * scale), 1), max(round(box.height * scale), 1)
         if Box.around([box, whole]) != whole:
             x0, y0 = math.floor(box.x0), math.floor(box.y0)
-            padded = Image.new("RGB", (math.ceil(box.x1) - x0, math.ceil(box.y1) - y0), picture.getpixel((0, 0)))
+            padded = Image.new(picture.mode, (math.ceil(box.x1) - x0, math.ceil(box.y1) - y0), picture.getpixel((0, 0)))
             padded.paste(picture, (-x0, -y0))
             picture, box = padded, box.mapped(origin=(-x0, -y0))
         return picture.resize(size, Image.Resampling.BICUBIC, box)
@@ -110,7 +120,7 @@ class PictureSource(Source):
                 self._file.seek(page - 1)
                 if self._file.width * self._file.height > MOST_PIXELS:
                     raise self._too_large()
-                self._decoded = page, to_rgb(ImageOps.exif_transpose(self._file))
+                self._decoded = page, opaque(ImageOps.exif_transpose(self._file))
             return self._decoded[1]
 
     def _too_large(self) -> InputError:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from rxnlens.engine.geometry import Box
-from rxnlens.engine.ink import letter_height, to_ink
+from rxnlens.engine.ink import letter_height
 from rxnlens.engine.pages.captions import stated_caption
 from rxnlens.engine.pages.content import PageContent, TextLine
 from rxnlens.engine.pages.prose import printed_prose, stated_prose
@@ -34,7 +34,7 @@ def survey(source: Source, page: int) -> list[Region]:
     if not _may_hold_figures(content):
         return []
     scale = min(_SCALE, math.sqrt(_MOST_PIXELS / max(whole.area, 1)))
-    ink = to_ink(source.render(page, scale))
+    ink = source.ink(page, scale)
     prose = stated_prose(content.lines, whole)
     if sum(len(paragraph.lines) for paragraph in prose) < 6:
         prose += printed_prose(ink, scale)
@@ -57,7 +57,7 @@ def _may_hold_figures(content: PageContent) -> bool:
 def _survey_picture(source: Source, page: int, whole: Box) -> list[Region]:
     """A picture is one figure, unless it shows a page of prose."""
     scale = min(1, math.sqrt(2 * _MOST_PIXELS / whole.area))
-    ink = to_ink(source.render(page, scale))
+    ink = source.ink(page, scale)
     point = (letter_height(ink) or math.inf) / _LETTER
     if ink.shape[0] / point > _LEAST_PAGE:
         fine = min(_SCALE, point)

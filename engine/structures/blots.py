@@ -1,9 +1,9 @@
 """The picture's connected marks: they give a label its exact box, and show what no atom or bond accounts for."""
 
-import cv2
 import numpy as np
 
 from rxnlens.engine.geometry import Box
+from rxnlens.engine.ink import labelled_blots
 
 
 def _around(boxes: np.ndarray) -> Box:
@@ -12,8 +12,8 @@ def _around(boxes: np.ndarray) -> Box:
 
 class Blots:
     def __init__(self, ink: np.ndarray) -> None:
-        self._inked = ink > 0.35 * ink.max()
-        stats = cv2.connectedComponentsWithStats(self._inked.view(np.uint8))[2][1:]
+        self._inked = ink > int(0.35 * ink.max())
+        stats = labelled_blots(self._inked)[1]
         self.boxes = np.concatenate((stats[:, :2], stats[:, :2] + stats[:, 2:4]), 1)
         self.widths, self.heights = stats[:, 2], stats[:, 3]
         self.centres = (self.boxes[:, :2] + self.boxes[:, 2:]) @ (0.5, 0.5j)

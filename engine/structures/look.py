@@ -1,10 +1,10 @@
 """One pass of the global reader over a picture: where atoms are, and the chances of what they and their bonds are."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from scipy.special import expit, softmax
 
 from rxnlens.engine.errors import WeightsError
 from rxnlens.engine.resampling import scaled
@@ -40,12 +40,16 @@ class Look:
     seen: np.ndarray  # the picture at the network's scale
 
 
+def softmax(logits: np.ndarray) -> np.ndarray:
+    odds = np.exp(logits - logits.max(1, keepdims=True))
+    return odds / odds.sum(1, keepdims=True)
+
+
 def _peaks(found: np.ndarray, columns: int) -> tuple[np.ndarray, np.ndarray]:
     """Every cell near an atom points at it, so the cells are gathered around the surest."""
-    chance = expit(found[:, 0])
-    cells = np.flatnonzero(chance > FAINT)
-    cells = cells[np.argsort(-chance[cells])][: 8 * MOST_ATOMS]
-    chance = chance[cells]
+    cells = np.flatnonzero(found[:, 0] > math.log(FAINT / (1 - FAINT)))
+    cells = cells[np.argsort(-found[cells, 0])][: 8 * MOST_ATOMS]
+    chance = 1 / (1 + np.exp(-found[cells, 0]))
     votes = (cells % columns + 0.5 + found[cells, 1] + 1j * (cells // columns + 0.5 + found[cells, 2])) * STRIDE
     free, places, chances = np.ones(len(cells), bool), [], []
     for index in range(len(cells)):
@@ -102,11 +106,11 @@ class GlobalReader:
             pairing.geometry(atoms, asked),
         )
         classes, charges, reach = np.split(named, np.cumsum((len(ATOM_CLASSES), len(CHARGES))), axis=1)
-        classes, charges = softmax(classes, 1), softmax(charges, 1)
+        classes, charges = softmax(classes), softmax(charges)
         unsure = classes.max(1) * charges.max(1) < UNSURE
         if self._local and unsure.any():
             again = self._local(masked_patches(small, atoms[unsure]), atom_features[unsure])[0]
-            classes[unsure], charges[unsure] = (softmax(part, 1) for part in np.split(again, [len(ATOM_CLASSES)], 1))
+            classes[unsure], charges[unsure] = map(softmax, np.split(again, [len(ATOM_CLASSES)], 1))
         charges[classes.argmax(1) == 0] *= CORNER_CHARGE_ODDS
         charges /= charges.sum(1, keepdims=True)
         centres = (np.stack((places.real, places.imag), 1) - BORDER) * stretch
@@ -120,7 +124,7 @@ class GlobalReader:
             charges,
             boxes,
             pairs,
-            softmax(bonds, 1)[: len(pairs)],
+            softmax(bonds)[: len(pairs)],
             places[~kept],
             presence[~kept],
             seen,

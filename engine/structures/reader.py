@@ -13,7 +13,6 @@ from rxnlens.engine.chemistry.build import structure_from_drawing
 from rxnlens.engine.document import Structure
 from rxnlens.engine.errors import InputError
 from rxnlens.engine.geometry import Box
-from rxnlens.engine.ink import to_ink
 from rxnlens.engine.pages.source import open_source
 from rxnlens.engine.runtime import Network, Runtime
 from rxnlens.engine.structures.coverage import Coverage, coverage
@@ -32,7 +31,6 @@ SETTLED = 0.8  # the weight of agreeing readings at which no further one is made
 PDF_SCALE = 300 / 72
 LARGEST_LOOK = 1_200_000  # pixels: some 2,000 square bonds, far more than a 200-atom molecule covers
 CROWD = 300  # atoms; a look that finds more is of noise or a whole page, and is not repeated
-HOPELESS = 0.05  # below this a reading is only offered as a runner-up
 WITH_PROBLEMS = 0.85  # the most that a reading is trusted if it has something for a chemist to look at
 
 
@@ -41,7 +39,7 @@ def picture_ink(path: str | Path) -> np.ndarray:
     with open_source(path) as source:
         if source.page_count > 1:
             raise InputError(str(path), f"has {source.page_count} pages, not one molecule: use `rxnlens extract`")
-        return to_ink(source.render(1, min(PDF_SCALE if source.in_points else 1, 5000 / max(source.page_size(1)))))
+        return source.ink(1, min(PDF_SCALE if source.in_points else 1, 5000 / max(source.page_size(1))))
 
 
 class StructureReader:
@@ -68,7 +66,7 @@ class StructureReader:
         if not best.smiles:
             return replace(best, alternatives=alternatives)
         is_right, is_molecule = self._judge(evidence(readings)[None])[0][0].tolist()
-        if is_molecule < 0.5 or is_right < HOPELESS:
+        if is_molecule < 0.5:
             return Structure(alternatives=(best.drawing,) if best.drawing else ())
         problems = best.problems + lone_open_centres(best)
         confidence = min(is_right, WITH_PROBLEMS if problems else 1)
@@ -109,6 +107,6 @@ class StructureReader:
 
 
 def _reading(look: Look, lettering: Lettering, picture: Box) -> Reading:
-    drawing, certainty = without_strays(decode(look, lettering), picture, look.bond)
+    drawing, certainty = without_strays(decode(look, lettering, picture), picture, look.bond)
     structure = structure_from_drawing(drawing.mapped(1, (-picture.x0, -picture.y0)))
     return Reading(structure, structure.confidence * certainty, coverage(look.seen, drawing.mapped(BOND / look.bond)))

@@ -3,12 +3,11 @@
 import re
 from dataclasses import replace
 
-from scipy.cluster.hierarchy import DisjointSet
-
 from rxnlens.engine.chemistry.build import structure_from_drawing
 from rxnlens.engine.chemistry.labels import is_known
 from rxnlens.engine.drawing import IN_RING, Atom, Drawing
 from rxnlens.engine.geometry import Box
+from rxnlens.engine.structures.pieces import Pieces
 
 # What stands beside a molecule as a salt or a solvate, though it is drawn with no charge.
 ADDUCT = re.compile(r"·.+|\d?(HCl|HBr|HI|H2O|TFA|H2SO4|CF3CO(2|O)H|HClO4|HBF4|HNO3|TsOH|MsOH|H3PO4|ClH|BrH)")
@@ -21,13 +20,19 @@ def _extent(atoms: list[Atom]) -> Box:
 
 def fragments_of(drawing: Drawing) -> list[list[int]]:
     """The connected parts, largest first."""
-    parts, first_with_box = DisjointSet(range(len(drawing.atoms))), dict[Box, int]()
+    parts, first_with_box = Pieces(len(drawing.atoms)), dict[Box, int]()
     for bond in drawing.bonds:
-        parts.merge(bond.begin, bond.end)
+        parts.join(bond.begin, bond.end)
     for index, atom in enumerate(drawing.atoms):
         if atom.box:
-            parts.merge(index, first_with_box.setdefault(atom.box, index))
-    return sorted(map(sorted, parts.subsets()), key=len, reverse=True)
+            parts.join(index, first_with_box.setdefault(atom.box, index))
+    return parts.largest_first()
+
+
+def _may_be_ion(word: Atom) -> bool:
+    if word.charge or ION.fullmatch(word.label):
+        return True
+    return len(word.label) > 2 and not is_known(word.label, 0) and any(is_known(word.label, 0, c) for c in (-1, 1))
 
 
 def _with_counter_ions(drawing: Drawing, kept: list[int], words: list[int]) -> Drawing:
@@ -35,7 +40,7 @@ def _with_counter_ions(drawing: Drawing, kept: list[int], words: list[int]) -> D
     atoms = drawing.atoms
     adducts = [index for index in words if ADDUCT.fullmatch(atoms[index].label) and is_known(atoms[index].label, 0)]
     salt = drawing.only(sorted(kept + adducts))
-    others = [atoms[index] for index in words if index not in adducts]
+    others = [atoms[index] for index in words if index not in adducts and _may_be_ion(atoms[index])]
     # Of several that would do, a lone letter is the likeliest to be something else.
     others.sort(key=lambda atom: (not atom.charge, len(atom.label) == 1, -atom.confidence))
     smiles = structure_from_drawing(salt).smiles if others else ""
@@ -43,8 +48,7 @@ def _with_counter_ions(drawing: Drawing, kept: list[int], words: list[int]) -> D
         if not (net := _net_charge(smiles)):
             break
         needed = 0 if "+" in ion.label or "-" in ion.label else -1 if net > 0 else 1
-        is_ion = ion.charge or ION.fullmatch(ion.label) or (len(ion.label) > 2 and not is_known(ion.label, 0))
-        if is_ion and is_known(ion.label, 0, ion.charge or needed):
+        if is_known(ion.label, 0, ion.charge or needed):
             larger = Drawing((*salt.atoms, replace(ion, charge=ion.charge or needed)), salt.bonds)
             with_it = structure_from_drawing(larger).smiles
             if with_it and abs(_net_charge(with_it)) < abs(net):

@@ -1,10 +1,10 @@
 """Choosing each pair's bond so that no atom has more bonds than it can."""
 
 import numpy as np
-from scipy.cluster.hierarchy import DisjointSet
 
 from rxnlens.engine.drawing import BondKind
 from rxnlens.engine.structures.look import Look
+from rxnlens.engine.structures.pieces import Pieces
 from rxnlens.engine.structures.vocabulary import ATOM_CLASSES, BOND_CLASSES
 
 _ORDER: dict[str | None, int] = {None: 0, BondKind.DOUBLE: 2, BondKind.TRIPLE: 3}
@@ -34,11 +34,11 @@ def _completes_conjugation(pairs: np.ndarray, orders: np.ndarray, count: int) ->
 
 def _connected(pairs: np.ndarray, costs: np.ndarray, count: int) -> np.ndarray:
     """The likeliest orders; but a picture is mostly of one piece, so a doubtful bond that joins two is taken."""
-    orders, parts = costs.argmin(1), DisjointSet(range(count))
+    orders, parts = costs.argmin(1), Pieces(count)
     reluctance = costs[:, 1:].min(1) - costs[:, 0]
-    for pair in np.argsort(reluctance)[: (reluctance < JOINING).sum()]:
-        if parts.merge(*pairs[pair].tolist()):
-            orders[pair] = 1 + costs[pair, 1:].argmin()
+    likely = np.argsort(reluctance)[: (reluctance < JOINING).sum()]
+    joining = likely[[parts.join(*pair) for pair in pairs[likely].tolist()]]
+    orders[joining] = 1 + costs[joining, 1:].argmin(1)
     return orders
 
 

@@ -1,6 +1,7 @@
 """The line reader: a small CTC network that spells out one line of conditions, or one atom's label."""
 
 import string
+from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -14,6 +15,8 @@ HEIGHT = 32
 FRAME = 2  # pixels of width for each of the network's answers
 GAP = 12  # between lines that are laid end to end
 WIDEST = 4096
+RIVALS = 4  # the most symbols that are tried in a frame
+NEGLIGIBLE = 1e-5  # of the likeliest spelling's probability
 _LOOKALIKES = str.maketrans("−–—‐′’‘•∙⋅µº∼∆ΑΓ", "----'''···μ°~ΔAr")
 
 
@@ -56,26 +59,27 @@ def best_spelling(chances: np.ndarray) -> Line:
 
 def spellings(chances: np.ndarray, count: int = 8) -> list[Line]:
     """The likeliest spellings with their probabilities, by CTC prefix search."""
-    beams = {"": (1.0, 0.0)}  # the probability of each prefix, ending in a blank and ending in its last letter
+    beams = {"": [1.0, 0.0]}  # the probability of each prefix, ending in a blank and ending in its last letter
     frames: list[dict[str, float]] = [{} for _ in chances]
-    for row, index in np.argwhere(chances > 2e-3).tolist():
-        frames[row][ALPHABET[index]] = chances.item(row, index)
+    rows, columns = np.nonzero(chances > np.partition(chances, -RIVALS - 1)[:, -RIVALS - 1, None].clip(2e-3))
+    for row, index, chance in zip(rows.tolist(), columns.tolist(), chances[rows, columns].tolist(), strict=True):
+        frames[row][ALPHABET[index]] = chance
     for before, symbols in pairwise([{}, *frames]):
-        if len(symbols) == 1 and symbols.keys() == before.keys():
+        if not symbols or (len(symbols) == 1 and symbols.keys() == before.keys()):
             continue  # a certain symbol that goes on changes nothing, and most frames are such
-        grown: dict[str, tuple[float, float]] = {}
+        grown: defaultdict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
         for text, (blank, letter) in beams.items():
             for char, chance in symbols.items():
-                repeat = bool(char) and text.endswith(char)
-                steps = [
-                    (text + char, (blank if repeat else blank + letter) * chance),
-                    (text, letter * chance * repeat),
-                ]
-                for prefix, mass in steps:
-                    old = grown.get(prefix, (0.0, 0.0))
-                    grown[prefix] = (old[0], old[1] + mass) if char else (old[0] + mass, old[1])
-        beams = dict(sorted(grown.items(), key=lambda beam: -sum(beam[1]))[:count])
-    return [Line(text, sum(masses)) for text, masses in beams.items() if sum(masses) > 0]
+                if not char:
+                    grown[text][0] += (blank + letter) * chance
+                elif text.endswith(char):
+                    grown[text][1] += letter * chance
+                    grown[text + char][1] += blank * chance
+                else:
+                    grown[text + char][1] += (blank + letter) * chance
+        ranked = sorted([(blank + letter, text) for text, (blank, letter) in grown.items()], reverse=True)
+        beams = {text: grown[text] for mass, text in ranked[:count] if mass > NEGLIGIBLE * ranked[0][0]}
+    return [Line(text, sum(masses)) for text, masses in beams.items()]
 
 
 class LineReader:

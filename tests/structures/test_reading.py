@@ -149,3 +149,12 @@ def test_an_open_stereocentre_among_drawn_ones_is_never_sure(reader):
     partly, wholly = (reader.read(by_us(smiles)) for smiles in ("CC[C@H](O)CC(C)N", "CC[C@H](O)C[C@H](C)N"))
     assert partly.confidence < SURE
     assert ["no wedge" in problem.message for problem in partly.problems + wholly.problems] == [True]
+
+
+def test_the_end_of_an_arrow_at_the_edge_is_no_charge(reader):
+    ink = by_us("O=C1CCCC1")
+    column = np.flatnonzero(ink.any(0))[-1]
+    row = int(np.flatnonzero(ink[:, column]).mean())
+    ink = np.pad(ink[:, : column + 1], ((0, 0), (0, 22)))
+    ink[row - 1 : row + 1, -10:] = 255
+    assert reader.read(ink).smiles == "O=C1CCCC1"

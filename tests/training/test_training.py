@@ -11,7 +11,8 @@ from molecule_pictures import by_rdkit, by_us
 from rxnlens.cli.main import main
 from rxnlens.engine.errors import WeightsError
 from rxnlens.engine.pipeline import Engine
-from rxnlens.engine.runtime import SHIPPED_WEIGHTS, Runtime
+from rxnlens.engine.resampling import resized
+from rxnlens.engine.runtime import SHIPPED_WEIGHTS, Network, Runtime
 from rxnlens.engine.structures.reader import StructureReader
 from rxnlens.training.loop import Settings, fit
 
@@ -90,3 +91,18 @@ def test_two_processes_train_one_model(tmp_path):
     subprocess.run([sys.executable, *launch, script, tmp_path], check=True, timeout=200)
     # Each process is shown only its own slope, 2 or 4.
     assert [float((tmp_path / f"slope{rank}").read_text()) for rank in (0, 1)] == pytest.approx([3, 3], abs=0.2)
+
+
+@pytest.mark.parametrize(("name", "shape"), [("atoms", (96, 128)), ("lines", (32, 128))])
+def test_the_8_bit_copy_answers_as_its_original(name, shape):
+    ink = resized(by_us("Oc1ccccc1N"), shape[::-1])[None, None] / np.float32(255)
+    copy = Runtime(device="cpu").load(name)
+    original = Network(SHIPPED_WEIGHTS / f"{name}.onnx", Runtime(device="cpu"))
+    assert copy.path != original.path
+    assert copy.card == original.card
+    assert np.corrcoef(copy(ink)[0].ravel(), original(ink)[0].ravel())[0, 1] > 0.99
+
+
+def test_a_folder_with_no_8_bit_copy_is_not_overruled_by_the_shipped_one(tmp_path):
+    shutil.copy(SHIPPED_WEIGHTS / "lines.onnx", tmp_path)
+    assert Runtime(tmp_path).load("lines").path == tmp_path / "lines.onnx"

@@ -105,6 +105,8 @@ class Pen:
     script_rise: float = 0.35
     tracking: float = 0.0  # extra room after each glyph, in ems
     width: float = 1.0  # below 1 the letters are condensed
+    spacing: float = 1.0  # of words, against the font's own
+    lead_face: str = ""  # of the first word, which is often a bold compound number or an italic prefix
 
 
 def random_pen(rng: random.Random, size: int, face: str) -> Pen:
@@ -115,8 +117,9 @@ def random_pen(rng: random.Random, size: int, face: str) -> Pen:
         script_size=1.0 if typewritten else rng.triangular(0.52, 0.85, 0.74),
         script_drop=rng.choice((0.0, 0.3)) if typewritten else rng.uniform(0.08, 0.27),
         script_rise=rng.uniform(0.25, 0.42),
-        tracking=rng.choices((0.0, rng.uniform(-0.06, 0.06), rng.triangular(0.04, 0.45, 0.08)), (6, 3, 0.8))[0],
+        tracking=rng.choices((0.0, rng.uniform(-0.08, 0.06), rng.triangular(0.04, 0.45, 0.08)), (6, 3, 0.8))[0],
         width=rng.choices((1.0, 0.7, 1.15), (20, 1.3, 0.6))[0],
+        spacing=rng.choice((1.0, rng.uniform(0.75, 1.7))),
     )
 
 
@@ -126,7 +129,7 @@ def plain(markup: str) -> str:
 
 def typeset(markup: str, pen: Pen) -> list[Glyph]:
     """The inked glyphs of one line, whose baseline starts at (0, 0)."""
-    glyphs, x = [], 0.0
+    glyphs, x, face = [], 0.0, pen.lead_face or pen.face
     pieces = SCRIPT.split(markup)
     scripts = ["", *(mark for script in pieces[1::3] for mark in (script, ""))]
     texts = [piece for index, piece in enumerate(pieces) if index % 3 != 1]
@@ -134,11 +137,12 @@ def typeset(markup: str, pen: Pen) -> list[Glyph]:
         size = max(4, round(pen.size * pen.script_size)) if script else pen.size
         y = round(pen.size * {"": 0, "_": pen.script_drop, "^": -pen.script_rise}[script])
         for char in text:
-            ink, left, top, advance = _glyph(pen.face, size, char, pen.width)
+            ink, left, top, advance = _glyph(face, size, char, pen.width)
             if ink.size:
                 x0, y0 = round(x) + left, y + top
                 glyphs.append(Glyph(char, script, Box(x0, y0, x0 + ink.shape[1], y0 + ink.shape[0]), ink))
-            x += advance + pen.tracking * size
+            x += advance * (pen.spacing if char == " " else 1) + pen.tracking * size
+            face = pen.face if char in " -:," else face
     return glyphs
 
 

@@ -89,6 +89,15 @@ _NAME_PARTS = _words("""
 _NAME_ENDS = _words("""
     benzene pyridine indole pyrrole furan quinoline piperidine hexanone pentanol aniline phenol amide amine acetate
     benzoate aldehyde oxazole imidazole triazole lactone lactam mycin azepine statin olide osine propanoic~acid""")
+_SYLLABLES = (
+    _words("b c c d f fl g h j k l l l m n n p pl r r s s sc st t t th v w x y z ch cl gl qu ph bl tr"),
+    _words("a a e e i i i o o o u y io ou ia ie oo"),
+    _words("l l ll n n r s ss t tt c ff ffi fi m x ng nt rt lt"),
+)
+_RARE_SIGNS = _words("""
+    Cp* Cp*H hν hν Δ Δ CuBr•SMe_{2} BF_{3}•OEt_{2} HO^{•} R^{•} O_{2}^{•−} PC^{•+} Ph_{3}P^{+} Pd^{0} Ni^{0}
+    Cu^{I} [O] [H] [M]^{+} [Ox] 10^{-5} AIBN DIBAl-H LiI Ullmann I_{2} or ii. iii. j. l. Ac_{2}O (cod) Boc Mes
+    Ir^{III} SiO_{2-700}""")
 _NUMERALS = _words("i ii iii iv v vi vii viii ix x")
 
 
@@ -130,7 +139,11 @@ def condition(rng: Random) -> str:
     step = rng.randrange(rng.choice((2, 3, 7)))
     mark = rng.choice((step + 1, step + 1, _NUMERALS[step], "abcdefg"[step]))
     start = rng.choice((f"{mark}) ", f"{mark}. ", f"({mark}) ")) if rng.random() < 0.22 else ""
-    return start + rng.choice((", ", ", ", ", ", ", ", "; ", "/")).join(parts) + (rng.random() < 0.1) * ","
+    return (
+        start
+        + rng.choice((", ", ", ", ", ", ", ", ", ", "; ", "/", ",", " or ", " in ")).join(parts)
+        + (rng.random() < 0.1) * ","
+    )
 
 
 def step_letter(rng: Random) -> str:
@@ -192,6 +205,7 @@ def number(rng: Random) -> str:
     return rng.choice(
         (
             *(str(rng.randint(0, limit)) for limit in (12, 99, 99, 2000)),
+            str(rng.randint(1, 99) * rng.choice((10, 100, 1000))),
             f"{rng.uniform(-20, 100):.{rng.randint(1, 2)}f}",
             f"{rng.randint(1, 99)}{_footnote(rng)}",
             f"{rng.randint(1, 99)} ({rng.randint(1, 99)})",
@@ -210,11 +224,18 @@ def name(rng: Random) -> str:
     return rng.choice(locants) + rng.choice((word, word, word, word.capitalize(), word.capitalize(), word.upper()))
 
 
+def _made_up_word(rng: Random) -> str:
+    """So that a reader learns letters and not only the words listed here."""
+    onsets, vowels, codas = _SYLLABLES
+    count = rng.randint(1, 4)
+    return "".join(rng.choice(onsets) + rng.choice(vowels) + rng.choice(("", rng.choice(codas))) for _ in range(count))
+
+
 def prose(rng: Random, words: int = 0) -> str:
     chosen = []
     for _ in range(words or rng.randint(2, 7)):
         maker = rng.choice((name, identifier, _dosed, number, _solvent)) if rng.random() < 0.15 else None
-        chosen.append(maker(rng) if maker else rng.choice(_PROSE))
+        chosen.append(maker(rng) if maker else rng.choice((rng.choice(_PROSE), _made_up_word(rng))))
         if rng.random() < 0.1:
             chosen[-1] += rng.choice((",", ",", ".", ".", ":", ";", f".^{{{rng.randint(1, 40)}}}"))
     line = " ".join(chosen)
@@ -238,7 +259,8 @@ def phrase(rng: Random) -> str:
         heading: 3,
         species: 5,
         caption: 4,
-        prose: 9,
+        prose: 12,
+        _treatment: 6,
     }
     return rng.choices(list(makers), list(makers.values()))[0](rng)
 
@@ -288,6 +310,8 @@ def _duration(rng: Random) -> str:
 
 
 def _treatment(rng: Random) -> str:
+    if rng.random() < 0.4:
+        return rng.choice((rng.choice(_RARE_SIGNS), _made_up_word(rng), f"{rng.choice('abcd')} or {rng.choice('cde')}"))
     return rng.choice(_TREATMENTS) if rng.random() < 0.95 else f"pH {rng.uniform(2, 11):.1f}"
 
 

@@ -5,6 +5,7 @@ import math
 import random
 import string
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 
@@ -83,8 +84,14 @@ def _text_picture(rng: random.Random) -> Lettered:
         markup = phrase(rng)
         if rng.random() < 0.06:
             markup = "".join(rng.choices(RARE.replace("{", ""), k=rng.randint(2, 12)))
-    pen = random_pen(rng, rng.randint(22, 38), rng.choices(random_family(rng), (66, 20, 14))[0])
-    ink = line_picture(markup, pen)
+    family = random_family(rng)
+    pen = random_pen(rng, rng.randint(22, 38), rng.choices(family, (66, 20, 14))[0])
+    pen = replace(pen, lead_face=rng.choice(family)) if rng.random() < 0.3 else pen
+    ink = line_picture(markup.replace("fi", "ﬁ").replace("fl", "ﬂ") if rng.random() < 0.5 else markup, pen)
+    if len(ink) > 12 and rng.random() < 0.08:
+        # An arrow under the line takes the tips of its letters, or leaves bits of itself.
+        ink = ink[: -rng.randint(1, 2)]
+        ink[-1, rng.randrange(ink.shape[1]) :][: rng.randrange(30)] = 255
     return ink, Box(0, 0, ink.shape[1], ink.shape[0]), typed(plain(markup)), pen.size
 
 
@@ -100,7 +107,7 @@ def _drawn_lines(rng: random.Random) -> Iterator[Lettered]:
     while True:
         if rng.random() < 0.05:
             yield next(by_rdkit)
-        yield _label_picture(rng) if rng.random() < 0.62 else _text_picture(rng)
+        yield _label_picture(rng) if rng.random() < 0.58 else _text_picture(rng)
 
 
 def lines(rng: random.Random, own: Sequence[Labelled] = ()) -> Iterator[tuple[np.ndarray, str]]:
@@ -130,7 +137,7 @@ def lines(rng: random.Random, own: Sequence[Labelled] = ()) -> Iterator[tuple[np
         if em < 9:
             yield normalised(ink), typed(text)  # too small to bear any wear
             continue
-        saved_em = rng.choices((em, rng.uniform(15, 26), rng.uniform(9, 15)), (4, 4, 2))[0]
+        saved_em = rng.choices((em, rng.uniform(15, 26), rng.uniform(9, 15)), (3.5, 4, 2.5))[0]
         size = (max(4, round(width * rng.uniform(0.85, 1.15))), height)
         scan = saved_em > 16 and rng.random() < 0.42
         yield normalised(worn(ink, rng, resolution=min(1, saved_em / em), size=size, scan=scan)), typed(text)

@@ -21,6 +21,7 @@ from rxnlens.engine.structures.election import EVIDENCE, evidence, ranked
 from rxnlens.engine.structures.reader import StructureReader
 from rxnlens.training import cluster
 from rxnlens.training.drawing.molecules import MoleculePool
+from rxnlens.training.drawing.rdkit_pictures import rdkit_depiction
 from rxnlens.training.drawing.wear import worn
 from rxnlens.training.figures import clutter
 from rxnlens.training.figures.composer import Composer
@@ -29,7 +30,7 @@ from rxnlens.training.figures.sheet import Sheet
 from rxnlens.training.loop import Settings
 from rxnlens.training.metrics.matching import molecule_key
 from rxnlens.training.onnx_export import card, export
-from rxnlens.training.structures.examples import random_depiction
+from rxnlens.training.structures.examples import RDKIT_SHARE, random_depiction
 from rxnlens.training.structures.labelled import labelled_pictures
 
 
@@ -60,6 +61,11 @@ def _drawn(pool: MoleculePool, rng: random.Random) -> Iterator[Case]:
     while True:
         if rng.random() < NO_MOLECULE_SHARE:
             yield Case(_no_molecule(pool, rng), "")
+            continue
+        if rng.random() < RDKIT_SHARE:
+            picture = rdkit_depiction(pool, rng)
+            if smiles := structure_from_drawing(picture.drawing).smiles:
+                yield Case(picture.ink, smiles)
             continue
         picture = random_depiction(pool, rng)
         truth = structure_from_drawing(picture.drawing)

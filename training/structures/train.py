@@ -18,7 +18,7 @@ from rxnlens.training.loop import Batch, Settings, fit
 from rxnlens.training.onnx_export import card, export, load_weights
 from rxnlens.training.structures.alignment import aligned
 from rxnlens.training.structures.crops import batches
-from rxnlens.training.structures.encoders import preset
+from rxnlens.training.structures.encoders import UNet, preset
 from rxnlens.training.structures.examples import drawn_examples, mixed, real_example
 from rxnlens.training.structures.labelled import Labelled, labelled_pictures
 from rxnlens.training.structures.network import ATOM_OUTPUTS, TAPS, GlobalReader
@@ -91,6 +91,7 @@ def train(settings: Settings, own: Sequence[Labelled] = ()) -> None:
     first_stage = settings.share(1 - size.second_stage)
     model, steps = fit("structures", model, source, losses, first_stage, rate=size.rate, trained_steps=steps)
     write(model, settings, steps)
-    crops = (batch["ink"].numpy() / np.float32(255) for batch in source(random.Random(settings.seed)))
-    write_int8(settings.out / "atoms.onnx", (crop[None] for batch in crops for crop in batch), settings)
+    if isinstance(model.finder.encoder, UNet):  # a transformer's sums do not bear eight bits
+        crops = (batch["ink"].numpy() / np.float32(255) for batch in source(random.Random(settings.seed)))
+        write_int8(settings.out / "atoms.onnx", (crop[None] for batch in crops for crop in batch), settings)
     train_second_look(model, steps, source, size, replace(settings.share(size.second_stage), cooling=0.7))
