@@ -11,6 +11,7 @@ from rxnlens.cli.options import add_runtime_arguments, runtime_of
 from rxnlens.cli.vlm_options import add_model_arguments, model_flags, ready_options
 from rxnlens.engine.document import SURE, Structure
 from rxnlens.engine.errors import InputError, RxnlensError
+from rxnlens.export.text import rounded_down
 
 if TYPE_CHECKING:
     from rxnlens.engine.describe.description import Description
@@ -129,7 +130,7 @@ def _facts(description: "Description") -> Facts:
         "description": description.text,
         **{key: getattr(description, key) for key in ("formula", "mass", "exact_mass", "inchikey", "why_no_name")},
         "group_atoms": description.atoms_in_smiles(),
-        "confidence": int(structure.confidence * 1000) / 1000,
+        "confidence": rounded_down(structure.confidence),
         "warnings": warnings,
         "generated": False,
     }

@@ -96,6 +96,17 @@ class Variant:
     failed: bool = False
     box: Box | None = None  # its row or product
     problems: tuple[Problem, ...] = ()
+    names_product: bool = True  # whether `label` is its product's, and not an entry's, a substrate's or a ligand's
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """A person's, on one variant. Variants are worked out again after every change, so it says how to find its own."""
+
+    status: Status
+    label: str = ""  # if no other variant had it
+    box: Box | None = None
+    place: int = 0  # among the variants that share the box
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,6 +125,8 @@ class Reaction:
     variants: tuple[Variant, ...] = ()
     problems: tuple[Problem, ...] = ()  # about the roles, such as where two parsers differ
     result: str = ""  # the yield or failure printed at its product; worked out again after every change
+    cited: tuple[tuple[str, Structure], ...] = ()  # each name in its conditions that is a label, such as 9b; likewise
+    verdicts: tuple[Verdict, ...] = ()  # a variant without one has the reaction's status
 
     def ids(self, role: Role) -> tuple[int, ...]:
         return getattr(self, role.value)

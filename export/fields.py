@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable
 
 from rxnlens.engine.geometry import Box
 from rxnlens.export.reaction_smiles import reaction_smiles
-from rxnlens.export.records import Compound, Record, name_of
+from rxnlens.export.records import Compound, Record
+from rxnlens.export.text import name_of, rounded_down
 
 Value = str | float | None
 
 
 def _named(record: Record, role: str) -> str:
-    chosen = (substance for substance in record.procedure.substances if substance.role == role)
-    return "; ".join(f"{each.name} ({each.amount})" if each.amount else each.name for each in chosen)
+    return "; ".join(substance.printed for substance in record.procedure.substances if substance.role == role)
 
 
 def _labels(compounds: Iterable[Compound]) -> str:
@@ -26,14 +26,9 @@ def box_text(box: Box) -> str:
     return " ".join(f"{round(edge, 1):g}" for edge in box)
 
 
-def rounded_down(confidence: float) -> float:
-    """So that what is just short of sure never shows as sure."""
-    return int(confidence * 1000 + 1e-6) / 1000
-
-
 FIELDS: dict[str, Callable[[Record], Value]] = {
     "reaction_id": lambda r: r.id,
-    "source": lambda r: name_of(r.document),
+    "source": lambda r: name_of(r.document.source),
     "page": lambda r: r.figure.page,
     "figure": lambda r: r.figure.name,
     "entry": lambda r: r.variant.label if r.variant else "",
@@ -59,12 +54,12 @@ FIELDS: dict[str, Callable[[Record], Value]] = {
     "failed_reaction_smiles": lambda r: reaction_smiles(r) if r.failed else "",
     "completeness": lambda r: r.completeness.value,
     "confidence": lambda r: rounded_down(r.confidence),
-    "status": lambda r: r.reaction.status.value,
+    "status": lambda r: r.status.value,
     "corrected": lambda r: yes_or_no(r.corrected),
     "needs_review": lambda r: yes_or_no(r.needs_review),
     "problems": lambda r: " ".join(r.problems),
     "arrow": lambda r: r.reaction.arrow.kind.value if r.reaction.arrow else "",
-    "variant_of": lambda r: r.id.rpartition("-")[0] if r.variant else "",
+    "variant_of": lambda r: r.drawn_id if r.variant else "",
     "follows": lambda r: "; ".join(r.follows),
     "doi": lambda r: r.document.doi,
     "title": lambda r: r.document.title,

@@ -112,7 +112,7 @@ def _headed(compound: Compound, ctab: list[str]) -> str:
 
 def _comment(record: Record) -> str:
     gained = text_of(record.procedure.outcome.yield_percent)
-    parts = [caveat(record), record.reaction.status.value, gained and f"yield {gained}%", record.procedure.text]
+    parts = [caveat(record), record.status.value, gained and f"yield {gained}%", record.procedure.text]
     return mdl_header("; ".join(filter(None, parts)))
 
 

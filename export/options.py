@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
-from rxnlens.engine.document import Document, Reaction, Status
+from rxnlens.engine.document import Document, Status
 
 if TYPE_CHECKING:
     from rxnlens.engine.pages.source import Source
@@ -34,8 +34,8 @@ class Options:
     v3000: bool = False  # otherwise V2000, and V3000 only for what V2000 cannot hold
     superatoms: bool = True  # abbreviations stay labelled groups; all their atoms are written either way
 
-    def takes(self, source: str, figure: int, reaction: Reaction) -> bool:
+    def takes(self, key: ReactionKey, status: Status) -> bool:
+        """`status` is that of the reaction, or of one of its variants."""
         if self.which == Which.ACCEPTED:
-            return reaction.status == Status.ACCEPTED
-        chosen = self.which == Which.ALL or (source, figure, reaction.id) in self.selected
-        return chosen and reaction.status != Status.REJECTED
+            return status == Status.ACCEPTED
+        return (self.which == Which.ALL or key in self.selected) and status != Status.REJECTED

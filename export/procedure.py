@@ -9,6 +9,7 @@ from rxnlens.engine.chemistry.reagents import Use
 from rxnlens.engine.document import Figure, Reaction, Structure, Variant
 from rxnlens.engine.meaning.conditions import Step, conditions_text, parse_conditions
 from rxnlens.engine.meaning.outcomes import Outcome
+from rxnlens.engine.meaning.quantities import HEATING
 from rxnlens.engine.meaning.substances import Substance
 from rxnlens.export.text import joined_lines, one_line
 
@@ -32,10 +33,20 @@ class Procedure:
 
 def procedure_of(figure: Figure, reaction: Reaction, variant: Variant | None) -> Procedure:
     if variant is None:
-        return _procedure(conditions_text(figure, reaction), "", None)
-    text = conditions_text(figure, replace(reaction, result=""))  # a variant has a yield of its own
-    outcome = Outcome(variant.yield_percent, variant.ee_percent, variant.dr, variant.failed)
-    return _procedure(text, variant.conditions, outcome)
+        procedure = _procedure(conditions_text(figure, reaction), "", None)
+    else:
+        text = conditions_text(figure, replace(reaction, result=""))  # a variant has a yield of its own
+        outcome = Outcome(variant.yield_percent, variant.ee_percent, variant.dr, variant.failed)
+        procedure = _procedure(text, variant.conditions, outcome)
+    if not (cited := cited_by(reaction, variant)):
+        return procedure
+    substances = (replace(s, smiles=cited[s.name].smiles) if s.name in cited else s for s in procedure.substances)
+    return replace(procedure, substances=tuple(substances))
+
+
+def cited_by(reaction: Reaction, variant: Variant | None) -> dict[str, Structure]:
+    """The compounds that the conditions name by label. A variant has a generic one among its agents, filled in."""
+    return {name: structure for name, structure in reaction.cited if not (variant and structure.generic_names)}
 
 
 @lru_cache(maxsize=1024)
@@ -64,7 +75,8 @@ def _procedure(text: str, changes: str, outcome: Outcome | None) -> Procedure:
         for substance in drawn.substances
         if substance.name not in restated and not (substance.role is Use.SOLVENT and own.having(Use.SOLVENT))
     )
-    temperatures = {step.celsius for step in steps_with("temperature")}
+    # "0 °C to reflux" has one number, and is not a reaction at 0 °C.
+    temperatures = {() if re.search(HEATING, each.temperature) else each.celsius for each in steps_with("temperature")}
     hours = [step.hours for step in steps_with("time")]
     return Procedure(
         text=" | ".join(filter(None, map(joined_lines, (text, changes)))),

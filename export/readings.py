@@ -1,14 +1,13 @@
 """Writing what `rxnlens read` found: one molecule for each picture."""
 
 import csv
-import math
 from pathlib import Path
 from typing import TextIO
 
 from rxnlens.engine.document import Structure
 from rxnlens.export.atomic import replacing
 from rxnlens.export.errors import ExportError
-from rxnlens.export.text import mdl_header, mdl_value, spreadsheet_cell
+from rxnlens.export.text import mdl_header, mdl_value, rounded_down, spreadsheet_cell
 
 Readings = list[tuple[str, Structure]]
 FIELDS = ("file", "smiles", "confidence", "generic_groups", "problems")
@@ -16,8 +15,7 @@ NO_MOLECULE = "\n\n\n  0  0  0  0  0  0  0  0  0  0999 V2000\nM  END\n"
 
 
 def _values(name: str, structure: Structure) -> tuple[str, ...]:
-    # Rounded down, so that an unsure reading never passes for a sure one.
-    confidence = f"{math.floor(structure.confidence * 1000) / 1000:.3f}"
+    confidence = f"{rounded_down(structure.confidence):.3f}"
     problems = " ".join(problem.message for problem in structure.problems)
     return name, structure.smiles, confidence, " ".join(structure.generic_names), problems
 

@@ -5,15 +5,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from pathlib import PureWindowsPath
+from pathlib import PurePath
 
 from rxnlens.engine.document import SURE, Document, Figure, Item, Kind, Reaction, Role, Status, Structure, Variant
+from rxnlens.engine.editing.variants import shows, statuses
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.meaning.conditions import parse_conditions
 from rxnlens.engine.meaning.identifiers import leading_label
-from rxnlens.export.options import Options
-from rxnlens.export.procedure import Procedure, procedure_of, structure_of
-from rxnlens.export.text import one_line, to_ascii
+from rxnlens.export.options import Options, ReactionKey
+from rxnlens.export.procedure import Procedure, cited_by, procedure_of, structure_of
+from rxnlens.export.text import name_of, one_line, to_ascii
 
 UNREAD = "unread"  # the name of the `*` that stands in for a molecule that was not read
 _REMARK = re.compile(r"[%=]|\d ?(?::|eq|m?mol)|^\W*$")
@@ -61,7 +62,13 @@ class Record:
     agents: list[Compound]
     products: list[Compound]
     procedure: Procedure
+    status: Status
     follows: list[str] = field(default_factory=list)  # the reactions that make one of its reactants
+
+    @property
+    def drawn_id(self) -> str:
+        """The id of the reaction as it is drawn: its own, or the one that it is a variant of."""
+        return self.id.rpartition("-")[0] if self.variant else self.id
 
     @property
     def roles(self) -> dict[str, list[Compound]]:
@@ -74,7 +81,7 @@ class Record:
     @property
     def drawn_agents(self) -> list[Compound]:
         """Those that the words of the conditions do not already name."""
-        named = {substance.name for substance in self.procedure.substances}
+        named = {substance.name for substance in self.procedure.substances} - dict(self.reaction.cited).keys()
         return [agent for agent in self.agents if agent.box or agent.label not in named]
 
     @property
@@ -95,7 +102,8 @@ class Record:
 
     @property
     def corrected(self) -> bool:
-        items = (item for role in Role for item in self.figure.members(self.reaction, role))
+        items = [item for role in Role for item in self.figure.members(self.reaction, role)]
+        items += [item for item in self.figure.items if self.variant and item.corrected and shows(self.variant, item)]
         return self.reaction.corrected or any(item.corrected for item in items)
 
     @property
@@ -111,7 +119,7 @@ class Record:
 
     @property
     def needs_review(self) -> bool:
-        return self.reaction.status != Status.ACCEPTED and (self.confidence < SURE or bool(self.problems))
+        return self.status != Status.ACCEPTED and (self.confidence < SURE or bool(self.problems))
 
     @property
     def box(self) -> Box:
@@ -123,13 +131,8 @@ class Record:
         return Box.around(boxes or [self.figure.box])
 
 
-def name_of(document: Document) -> str:
-    """Without its folders, which say more about the user than about the paper. Takes either system's separators."""
-    return PureWindowsPath(document.source).name
-
-
 def stem_of(document: Document) -> str:
-    stem = to_ascii(PureWindowsPath(document.source).stem)
+    stem = to_ascii(PurePath(name_of(document.source)).stem)
     return re.sub(r"[^\w.-]+|--+", "_", stem)[:48].strip("_.-") or "paper"
 
 
@@ -139,36 +142,42 @@ def records_of(document: Document, stem: str, options: Options) -> list[Record]:
     for index, figure in enumerate(document.figures):
         on_page[figure.page] += 1
         for reaction in figure.reactions:
-            if not options.takes(document.source, index, reaction):
-                continue
+            key = ReactionKey(document.source, index, reaction.id)
             name = f"{stem}-p{figure.page}-f{on_page[figure.page]}-r{reaction.id}"
-            records.append(record_of(document, figure, reaction, name=name))
-            for number, variant in enumerate(reaction.variants, 1):
-                records.append(record_of(document, figure, reaction, variant, f"{name}-v{number}"))
+            if options.takes(key, reaction.status):
+                records.append(record_of(document, figure, reaction, name=name))
+            for number, (variant, status) in enumerate(zip(reaction.variants, statuses(reaction), strict=True), 1):
+                if options.takes(key, status):
+                    records.append(record_of(document, figure, reaction, variant, f"{name}-v{number}", status))
     _link_steps(records)
     return records
 
 
 def record_of(
-    document: Document, figure: Figure, reaction: Reaction, variant: Variant | None = None, name: str = ""
+    document: Document,
+    figure: Figure,
+    reaction: Reaction,
+    variant: Variant | None = None,
+    name: str = "",
+    status: Status | None = None,
 ) -> Record:
     procedure = procedure_of(figure, reaction, variant)
     reactants, agents, products = (list(_compounds(figure, reaction, role)) for role in Role)
     if variant:
         reactants, products = _concrete(variant.reactants, reactants), _concrete(variant.products, products)
         agents = [Compound(structure) for structure in variant.agents]
-        if len(products) == 1 and not variant.label.isdigit():  # a bare number is a table's entry
+        if len(products) == 1 and variant.names_product and not variant.label.isdigit():  # a number may be an entry's
             products = [replace(products[0], label=one_line(variant.label))]
     present = {compound.smiles for compound in reactants + agents}
+    cited = cited_by(reaction, variant)
     for substance in procedure.substances:
-        if substance.smiles and (structure := structure_of(substance.smiles)).smiles not in present:
+        structure = cited.get(substance.name) or (structure_of(substance.smiles) if substance.smiles else None)
+        if structure and structure.smiles not in present:
             present.add(structure.smiles)
             agents.append(Compound(structure, one_line(substance.name)))
-    missing = [Compound(Structure())]
-    name = name or f"{stem_of(document)}-p{figure.page}"
-    return Record(
-        name, document, figure, reaction, variant, reactants or missing, agents, products or missing, procedure
-    )
+    reactants, products = (side or [Compound(Structure())] for side in (reactants, products))
+    name, status = name or f"{stem_of(document)}-p{figure.page}", status or reaction.status
+    return Record(name, document, figure, reaction, variant, reactants, agents, products, procedure, status)
 
 
 def _compounds(figure: Figure, reaction: Reaction, role: Role) -> Iterator[Compound]:

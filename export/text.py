@@ -1,10 +1,25 @@
-"""Keeping a paper's or a user's words from being taken for a format's own syntax."""
+"""Values as text. A paper's or a user's words must never be taken for a format's own syntax."""
 
 import re
 import unicodedata
+from pathlib import Path, PureWindowsPath
 
 _UNPRINTABLE = re.compile("[\0-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")  # XML forbids most of them
 _ASCII = str.maketrans({"−": "-", "–": "-", "—": "-", "′": "'", "’": "'", "°": "deg", "μ": "u", "ν": "v", "·": "."})
+
+
+def name_of(source: str | Path) -> str:
+    """Without its folders, which say more about the user than about the paper. Takes either system's separators."""
+    return PureWindowsPath(source).name
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def rounded_down(confidence: float) -> float:
+    """So that what is just short of sure never shows as sure."""
+    return int(confidence * 1000 + 1e-6) / 1000
 
 
 def one_line(text: str) -> str:

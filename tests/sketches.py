@@ -72,9 +72,10 @@ class Sketch:
 
     def molecule(self, smiles, x, y, note=""):
         """`x` is the middle and `y` the top. A text in quotes stands in the molecule's place."""
-        if smiles.startswith('"'):
+        if isinstance(smiles, str) and smiles.startswith('"'):
             return self.text(smiles.strip('"'), x, y + 34)
-        item = self.add(Kind.MOLECULE, Box(x - 50, y, x + 50, y + 80), structure=generic(smiles))
+        structure = generic(smiles) if isinstance(smiles, str) else smiles
+        item = self.add(Kind.MOLECULE, Box(x - 50, y, x + 50, y + 80), structure=structure)
         for row, line in enumerate(filter(None, note.split("\n"))):
             self.text(line, x, y + 86 + 15 * row)
         return item

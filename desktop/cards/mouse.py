@@ -18,6 +18,11 @@ _VERDICTS = {Part.ACCEPT: Status.ACCEPTED, Part.REJECT: Status.REJECTED}
 _TIPS = {Part.ACCEPT: "Accept (A)", Part.REJECT: "Reject (X)", Part.DELETE: "Delete this variant and its boxes"}
 
 
+def _toggled(status: Status | None, button: Part) -> Status:
+    """A second click takes a verdict back."""
+    return Status.UNREVIEWED if status is _VERDICTS[button] else _VERDICTS[button]
+
+
 @dataclass
 class _Grip:
     row: Row
@@ -58,9 +63,10 @@ class ReactionList(CardList):
         self.is_pressed = True
         is_shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         if isinstance(row, Card) and spot and spot.part in _VERDICTS:
-            status = _VERDICTS[spot.part]
-            is_undone = row.entry.reaction.status is status
-            self.session.review.set_status([row.entry.ref], Status.UNREVIEWED if is_undone else status)
+            self.session.review.set_status([row.entry.ref], _toggled(row.status, spot.part))
+        elif isinstance(row, VariantRow) and spot and spot.part in _VERDICTS:
+            status = _toggled(row.entry.judged.get(row.index), spot.part)
+            self.session.review.set_variant_status(row.entry.ref, row.index, status)
         elif isinstance(row, VariantRow) and spot and spot.part is Part.DELETE:
             self.session.corrections.delete_variant(row.entry.ref, row.index)
         elif isinstance(row, Card) and spot and spot.part is Part.FOLD:

@@ -14,11 +14,10 @@ from rxnlens.desktop.look.icons import paint_icon
 from rxnlens.desktop.look.widgets import CENTRE, RIGHT, badge, pen, rounded, sized, write, write_wrapped
 from rxnlens.desktop.page.overlay import paint_arrow
 from rxnlens.desktop.state.desk import Desk
-from rxnlens.desktop.state.library import name_of
-from rxnlens.desktop.state.review import counted
 from rxnlens.engine.document import Item, Kind, Role, Status, Variant
 from rxnlens.engine.editing.findings import Finding, Severity, check_item
 from rxnlens.engine.editing.listing import Entry
+from rxnlens.export.text import counted, name_of
 
 
 class RowPainter:
@@ -31,7 +30,7 @@ class RowPainter:
         if isinstance(row, Heading):
             self._heading(row, place.adjusted(12, 8, -6, 0))
             return
-        is_rejected = isinstance(row, Card | VariantRow) and row.entry.reaction.status is Status.REJECTED
+        is_rejected = isinstance(row, Card | VariantRow) and row.status is Status.REJECTED
         for spot in spots_of(row, place):
             self.painter.setOpacity(0.4 if is_rejected and spot.part not in (Part.FRAME, Part.REJECT) else 1)
             if spot == lit and spot.part is not Part.FRAME:
@@ -53,7 +52,7 @@ class RowPainter:
             if isinstance(row, Card):
                 self._header(row.entry, QRectF(place.left() + 12, place.top() + 2, place.width() - 76, rows.HEADER - 3))
             elif isinstance(row, VariantRow):
-                self._variant(row, QRectF(place.left() + 10, place.top() + 3, place.width() - 42, rows.LINE))
+                self._variant(row, QRectF(place.left() + 10, place.top() + 3, place.width() - 100, rows.LINE))
         elif spot.part in (Part.COMPOUND, Part.TEXT):
             if is_chosen and spot.role:
                 rounded(painter, place, self.look.chosen, None, 5)
@@ -68,8 +67,18 @@ class RowPainter:
                 paint_icon(painter, "reject", self.look.error, QRectF(place.center().x() - 12, y - 10, 20, 20))
         elif spot.part is Part.DELETE:
             paint_icon(painter, "delete", self.look.faint, place.adjusted(4, 3, -4, -3))
+        elif spot.part in (Part.ACCEPT, Part.REJECT) and not isinstance(row, rows.Molecules):
+            self._verdict(row.status, spot)
         elif isinstance(row, Card):
             self._control(row, spot)
+
+    def _verdict(self, status: Status, spot: Spot) -> None:
+        is_accept = spot.part is Part.ACCEPT
+        is_on = status is (Status.ACCEPTED if is_accept else Status.REJECTED)
+        if is_on:
+            rounded(self.painter, spot.place, self.look.good if is_accept else self.look.error, None, 5)
+        colour = self.look.card if is_on else self.look.faint
+        paint_icon(self.painter, spot.part.name.lower(), colour, spot.place.adjusted(4, 3, -4, -3))
 
     def _control(self, row: Card, spot: Spot) -> None:
         painter, place, reaction = self.painter, spot.place, row.entry.reaction
@@ -80,13 +89,6 @@ class RowPainter:
         elif spot.part is Part.FOLD:
             text = counted(len(reaction.variants), "variant")
             self._line(place, "closed_list" if row.is_folded else "open_list", text, self.look.accent)
-        elif spot.part in (Part.ACCEPT, Part.REJECT):
-            is_accept = spot.part is Part.ACCEPT
-            is_on = reaction.status is (Status.ACCEPTED if is_accept else Status.REJECTED)
-            if is_on:
-                rounded(painter, place, self.look.good if is_accept else self.look.error, None, 5)
-            colour = self.look.card if is_on else self.look.faint
-            paint_icon(painter, spot.part.name.lower(), colour, place.adjusted(4, 3, -4, -3))
         elif spot.role and spot.role is not Role.CONDITION and not reaction.ids(spot.role):
             empty = place.adjusted(4, 14, -4, -14)
             rounded(painter, empty, None, pen(self.look.role(spot.role), 1, Qt.PenStyle.DashLine))

@@ -7,10 +7,10 @@ from rxnlens.desktop.cards.mouse import ReactionList
 from rxnlens.desktop.cards.search import SearchBar
 from rxnlens.desktop.look.depictions import Depictions
 from rxnlens.desktop.look.widgets import STRETCH, Line, button, column, panel, row
-from rxnlens.desktop.state.review import counted
 from rxnlens.desktop.state.session import Session
 from rxnlens.engine.document import Status
 from rxnlens.engine.editing import queue
+from rxnlens.export.text import counted
 
 
 class ReviewPanel(QWidget):

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
-from rxnlens.engine.document import Item
+from rxnlens.engine.document import Item, Status
 from rxnlens.engine.editing.filters import Filter
 from rxnlens.engine.editing.listing import Entry, Section
 from rxnlens.engine.editing.refs import ReactionRef
@@ -34,6 +34,10 @@ class Card:
     def key(self) -> object:
         return self.entry.ref
 
+    @property
+    def status(self) -> Status:
+        return self.entry.reaction.status
+
 
 @dataclass(frozen=True, slots=True)
 class VariantRow:
@@ -44,6 +48,10 @@ class VariantRow:
     @property
     def key(self) -> object:
         return self.entry.ref, self.index
+
+    @property
+    def status(self) -> Status:
+        return self.entry.variant_statuses[self.index]
 
 
 @dataclass(frozen=True, slots=True)

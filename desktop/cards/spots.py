@@ -101,7 +101,8 @@ def _scheme(row: Card, place: QRectF) -> Iterator[Spot]:
 def _variant(row: VariantRow, frame: QRectF) -> Iterator[Spot]:
     variant = row.entry.reaction.variants[row.index]
     yield Spot(Part.FRAME, frame)
-    yield Spot(Part.DELETE, QRectF(frame.right() - 28, frame.top() + 2, 22, 20))
+    for part, inset in ((Part.DELETE, 86), (Part.ACCEPT, 56), (Part.REJECT, 29)):
+        yield Spot(part, QRectF(frame.right() - inset, frame.top() + 2, 22, 20))
     structures = (*variant.reactants, *variant.products)
     weights = [max(len(structure.smiles), 4) ** 0.5 for structure in structures]
     for index, cell in enumerate(_cells(frame.adjusted(6, 22, -6, -2), weights, 22)):

@@ -11,16 +11,16 @@ from PySide6.QtWidgets import QWidget
 from rxnlens.desktop.describe.services import ModelService, NotDownloadedError, Rows
 from rxnlens.desktop.describe.settings import agreed, options_in
 from rxnlens.desktop.look.widgets import Label, button, row
-from rxnlens.desktop.state.library import explain, name_of
-from rxnlens.desktop.state.review import counted
+from rxnlens.desktop.state.library import explain
 from rxnlens.desktop.state.session import Session
 from rxnlens.desktop.work.host import Host
 from rxnlens.desktop.work.lane import Lane
 from rxnlens.engine.document import Figure, Item
-from rxnlens.engine.editing.boxes import ids_of
-from rxnlens.engine.editing.readings import with_reactions_parsed
+from rxnlens.engine.editing.boxes import ids_in
+from rxnlens.engine.editing.readings import outline, with_reactions_parsed
 from rxnlens.engine.editing.refs import FigureRef, PageRef
 from rxnlens.engine.errors import InputError, RxnlensError
+from rxnlens.export.text import counted, name_of
 
 
 class _Job(NamedTuple):
@@ -66,7 +66,7 @@ class Asker(QWidget):
 
         def done(answered: Figure) -> None:
             def merged(figure: Figure) -> Figure:
-                if _outline(figure) != _outline(asked):
+                if outline(figure) != outline(asked):
                     raise RxnlensError("The figure changed meanwhile, so the model's answer was not used.")
                 return _with_answer(figure, answered)
 
@@ -89,7 +89,7 @@ class Asker(QWidget):
     def _ask_about_page(self, page: PageRef, found: tuple[Figure, ...]) -> None:
         def done(asked: Figure, answered: Figure) -> None:
             def merged(figure: Figure) -> Figure:
-                return _with_answer(figure, answered) if _outline(figure) == _outline(asked) else figure
+                return _with_answer(figure, answered) if outline(figure) == outline(asked) else figure
 
             self._desk.workspace.amend(page, lambda figures: tuple(map(merged, figures)))
 
@@ -165,12 +165,7 @@ class Asker(QWidget):
         self._go_on()
 
 
-def _outline(figure: Figure) -> object:
-    """What must not have changed for an answer to fit. A verdict or a corrected structure may."""
-    return [(item.id, item.kind, item.box) for item in figure.items], [ids_of(each) for each in figure.reactions]
-
-
 def _with_answer(figure: Figure, answered: Figure) -> Figure:
     figure = with_reactions_parsed(figure, answered)
-    used = {item_id for reaction in figure.reactions for item_id in ids_of(reaction)}
+    used = ids_in(figure.reactions)
     return replace(figure, items=(*figure.items, *(i for i in answered.items[len(figure.items) :] if i.id in used)))

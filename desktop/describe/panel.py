@@ -9,7 +9,7 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QTextEdit, QWidget
 
 from rxnlens.desktop.describe.asker import Asker
-from rxnlens.desktop.describe.services import PICTURE_SIZE, DescribingService, Rows, Sheet, Side
+from rxnlens.desktop.describe.services import PICTURE_SIZE, Account, DescribingService, Rows, Side
 from rxnlens.desktop.look.widgets import Label, button, column
 from rxnlens.desktop.state.session import Session
 from rxnlens.desktop.work.lane import Lane
@@ -42,7 +42,7 @@ class DescriptionPanel(QWidget):
         self._desk, self._asker, self._lane = session.desk, asker, Lane()
         self._host = session.host(DescribingService)
         self._subject: Subject = ()
-        self._sheet = Sheet([], b"", [])
+        self._account = Account([], b"", [])
         self.is_working = False
         self.note, self.picture, self.groups = Label(wrap=True), _Picture(), QListWidget()
         self.text = QTextEdit(readOnly=True)
@@ -50,8 +50,8 @@ class DescriptionPanel(QWidget):
         self.generate = button("Ask the Model for Captions", self._ask_model)
         self.groups.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the keys stay with the review
         self.groups.setMouseTracking(True)
-        self.groups.entered.connect(lambda index: self.picture.show_svg(self._sheet.swatches[index.row()].svg))
-        self.groups.leaveEvent = lambda _: self.picture.show_svg(self._sheet.svg)  # type: ignore[method-assign]
+        self.groups.entered.connect(lambda index: self.picture.show_svg(self._account.swatches[index.row()].svg))
+        self.groups.leaveEvent = lambda _: self.picture.show_svg(self._account.svg)  # type: ignore[method-assign]
         for framed in (self.groups, self.text):
             framed.setFrameShape(QFrame.Shape.NoFrame)
         self.setLayout(column(self.note, self.picture, self.groups, self.text, self.generate, margin=10, spacing=8))
@@ -61,7 +61,7 @@ class DescriptionPanel(QWidget):
 
     def toggle(self, shown: bool) -> None:
         self.setVisible(shown)
-        self._show(self._sheet)
+        self._show(self._account)
         self._follow()
 
     def shut_down(self) -> None:
@@ -86,7 +86,7 @@ class DescriptionPanel(QWidget):
         self.note.setVisible(bool(self.note.text()))
         if subject != self._subject:
             self._subject = subject
-            self._show(Sheet([], b"", []))  # the last molecule's name must not stand beside this one
+            self._show(Account([], b"", []))  # the last molecule's name must not stand beside this one
             self._describe()
 
     def _selected(self) -> Subject:
@@ -100,6 +100,7 @@ class DescriptionPanel(QWidget):
             return variant.reactants, variant.agents, variant.products
         before, along, after = (entry.figure.members(entry.reaction, role) for role in Role)
         agents = tuple(item.structure for item in along if item.structure)
+        agents += tuple(structure for _, structure in entry.reaction.cited if structure.smiles)
         return (
             tuple(i.structure or Structure() for i in before),
             agents,
@@ -111,12 +112,12 @@ class DescriptionPanel(QWidget):
         if self.is_working or not (subject := self._subject):
             return
 
-        def ended(outcome: Sheet | RxnlensError) -> None:
+        def ended(outcome: Account | RxnlensError) -> None:
             self.is_working = False
             if subject != self._subject:
                 self._describe()
             else:
-                self._show(outcome if isinstance(outcome, Sheet) else Sheet([("Failed", str(outcome))], b"", []))
+                self._show(outcome if isinstance(outcome, Account) else Account([("Failed", str(outcome))], b"", []))
 
         self.is_working = True
         if len(subject) == 1:
@@ -124,17 +125,17 @@ class DescriptionPanel(QWidget):
         else:
             self._lane.submit(partial(self._host.call, DescribingService.reaction, *subject), ended, ended)
 
-    def _show(self, sheet: Sheet, generated: Rows | None = None) -> None:
-        self._sheet = sheet
-        self.picture.show_svg(sheet.svg)
+    def _show(self, account: Account, generated: Rows | None = None) -> None:
+        self._account = account
+        self.picture.show_svg(account.svg)
         self.groups.clear()
-        for swatch in sheet.swatches:
+        for swatch in account.swatches:
             patch = QPixmap(12, 12)
             patch.fill(QColor.fromRgbF(*swatch.colour))
             self.groups.addItem(QListWidgetItem(QIcon(patch), swatch.name))
-        self.groups.setVisible(bool(sheet.swatches))
-        self.groups.setFixedHeight(max(self.groups.sizeHintForRow(0), 0) * min(len(sheet.swatches), _MOST_LISTED) + 4)
-        rows = [*sheet.rows, *(generated or ())]
+        self.groups.setVisible(bool(account.swatches))
+        self.groups.setFixedHeight(max(self.groups.sizeHintForRow(0), 0) * min(len(account.swatches), _MOST_LISTED) + 4)
+        rows = [*account.rows, *(generated or ())]
         self.text.setHtml("".join(f"<p><b>{html.escape(title)}</b><br>{html.escape(text)}</p>" for title, text in rows))
         if generated:
             self.text.verticalScrollBar().setValue(self.text.verticalScrollBar().maximum())
@@ -144,7 +145,7 @@ class DescriptionPanel(QWidget):
 
         def done(rows: Rows) -> None:
             if self._desk.selection == selection:
-                self._show(self._sheet, rows)
+                self._show(self._account, rows)
 
         if selection.figure and item:
             self._asker.ask_for_captions(selection.figure.page_ref, item, done)

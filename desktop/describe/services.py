@@ -28,7 +28,7 @@ class Swatch:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Account:
     """In plain values, so that the window's process needs neither RDKit nor the namer for it."""
 
     rows: Rows
@@ -37,7 +37,7 @@ class Sheet:
 
 
 class DescribingService:
-    def molecule(self, structure: Structure) -> Sheet:
+    def molecule(self, structure: Structure) -> Account:
         from rxnlens.engine.describe.description import describe
 
         said = describe(structure)
@@ -47,9 +47,9 @@ class DescribingService:
             ("InChIKey", said.inchikey or ""),
             ("Description", said.text),
         ]
-        return _sheet(rows, structure, list(said.groups))
+        return _account(rows, structure, list(said.groups))
 
-    def reaction(self, reactants: Side, agents: Side, products: Side) -> Sheet:
+    def reaction(self, reactants: Side, agents: Side, products: Side) -> Account:
         """Shows the largest product, with the kinds of group that were gained."""
         from rxnlens.engine.chemistry.build import molecule_of
         from rxnlens.engine.describe.description import change_between
@@ -57,12 +57,12 @@ class DescribingService:
 
         change, product = change_between(reactants, agents, products), max(products, key=lambda each: len(each.smiles))
         rows = [("Groups lost", tallied(change.lost) or "None"), ("Groups gained", tallied(change.gained) or "None")]
-        return _sheet(
+        return _account(
             rows, product, [group for group in find_groups(molecule_of(product)) if group.name in change.gained]
         )
 
 
-def _sheet(rows: Rows, structure: Structure, groups: list["Group"]) -> Sheet:
+def _account(rows: Rows, structure: Structure, groups: list["Group"]) -> Account:
     from rxnlens.engine.chemistry.build import molecule_of
     from rxnlens.engine.describe.highlights import colours_of, highlighted
 
@@ -70,7 +70,7 @@ def _sheet(rows: Rows, structure: Structure, groups: list["Group"]) -> Sheet:
     swatches = [
         Swatch(group.title, colours[group.name], highlighted(mol, [group], colours, PICTURE_SIZE)) for group in groups
     ]
-    return Sheet([row for row in rows if row[1]], highlighted(mol, groups, colours, PICTURE_SIZE), swatches)
+    return Account([row for row in rows if row[1]], highlighted(mol, groups, colours, PICTURE_SIZE), swatches)
 
 
 class NotDownloadedError(RxnlensError):

@@ -6,7 +6,6 @@ from rxnlens.desktop.dialogs.base import Dialog
 from rxnlens.desktop.look.widgets import STRETCH, Label, column
 from rxnlens.desktop.state.desk import Desk
 from rxnlens.desktop.state.preferences import Preferences
-from rxnlens.desktop.state.review import counted
 from rxnlens.engine.document import Status
 from rxnlens.engine.editing import queue
 from rxnlens.engine.editing.findings import Severity
@@ -14,6 +13,7 @@ from rxnlens.engine.editing.listing import Entry
 from rxnlens.engine.editing.refs import ReactionRef
 from rxnlens.export.formats import FORMATS, Format
 from rxnlens.export.options import Options, ReactionKey, Which
+from rxnlens.export.text import counted
 
 _SCOPES = {Which.ACCEPTED: "Accepted", Which.SELECTED: "Selected", Which.ALL: "All but the rejected"}
 
@@ -25,7 +25,7 @@ class ExportDialog(Dialog):
         standing = [entry for entry in desk.listing.entries() if entry.reaction.status is not Status.REJECTED]
         selected = set(desk.selection.reactions)
         self._entries: dict[Which, list[Entry]] = {
-            Which.ACCEPTED: [entry for entry in standing if entry.reaction.status is Status.ACCEPTED],
+            Which.ACCEPTED: [e for e in standing if Status.ACCEPTED in (e.reaction.status, *e.variant_statuses)],
             Which.SELECTED: [entry for entry in standing if entry.ref in selected],
             Which.ALL: standing,
         }
@@ -73,9 +73,10 @@ class ExportDialog(Dialog):
         super().accept()
 
     def _count(self, which: Which) -> str:
-        entries = self._entries[which]
-        variants = sum(len(entry.reaction.variants) for entry in entries)
-        return f"{len(entries):,}, with {counted(variants, 'variant')}" if variants else f"{len(entries):,}"
+        taken = {Status.ACCEPTED} if which is Which.ACCEPTED else {Status.ACCEPTED, Status.UNREVIEWED}
+        reactions = sum(entry.reaction.status in taken for entry in self._entries[which])
+        variants = sum(status in taken for entry in self._entries[which] for status in entry.variant_statuses)
+        return f"{reactions:,}, and {counted(variants, 'variant')}" if variants else f"{reactions:,}"
 
     def _key(self, ref: ReactionRef) -> ReactionKey:
         document = self._desk.workspace.papers[ref.figure.paper]
@@ -88,7 +89,7 @@ class ExportDialog(Dialog):
         for option in (self.superatoms, self.v3000):
             option.setEnabled(chosen.has_molfiles)
         incomplete = sum(any(each.severity is Severity.ERROR for each in entry.findings) for entry in entries)
-        unchecked = sum(bool(entry.findings) for entry in queue.waiting(entries))
+        unchecked = sum(bool(entry.findings) for entry in queue.waiting(entries) if self.which is not Which.ACCEPTED)
         left = len(queue.waiting(self._entries[Which.ALL])) if self.which is Which.ACCEPTED else 0
         unread = sum(len(document.unread_pages) for document in self._desk.workspace.papers.values())
         cautions = {

@@ -12,6 +12,7 @@ from rxnlens.engine.document import SURE, Figure, Item, Kind, Reaction, Role, St
 from rxnlens.engine.editing.findings import check_item, vouched_for
 from rxnlens.engine.editing.reactions import reaction_of, role_in
 from rxnlens.engine.editing.selection import Selection
+from rxnlens.engine.editing.variants import molecules_in_variants
 from rxnlens.engine.geometry import Box, Point
 
 ROOM_FOR_ROLE = 96  # pixels
@@ -68,9 +69,7 @@ def paint_outline(painter: QPainter, box: Box, note: str = "") -> None:
 def _usual_roles(figure: Figure) -> dict[int, Role]:
     """With no reaction selected, an intermediate has the colour of a product."""
     standing: list[Reaction] = [each for each in figure.reactions if each.status is not Status.REJECTED]
-    rows = [variant.box for reaction in standing for variant in reaction.variants if variant.box]
-    molecules = (item for item in figure.items if item.kind is Kind.MOLECULE)
-    roles = {item.id: Role.PRODUCT for item in molecules if any(row.contains(item.box.centre) for row in rows)}
+    roles = dict.fromkeys(molecules_in_variants(figure, standing), Role.PRODUCT)
     order = Role.CONDITION, Role.REACTANT, Role.PRODUCT
     return roles | {item_id: role for role in order for reaction in standing for item_id in reaction.ids(role)}
 

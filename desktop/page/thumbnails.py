@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QToolTip
 from rxnlens.desktop.look import theme
 from rxnlens.desktop.look.column import Column
 from rxnlens.desktop.look.widgets import CENTRE, badge, pen, rounded, sized, tooltip, write
-from rxnlens.desktop.state.library import name_of
 from rxnlens.desktop.state.pictures import THUMBNAIL, Tile
 from rxnlens.desktop.state.session import Session
 from rxnlens.engine.editing import queue
 from rxnlens.engine.editing.refs import PageRef
 from rxnlens.engine.editing.workspace import Change
 from rxnlens.engine.geometry import Box
+from rxnlens.export.text import name_of
 
 WIDTH, MOST_HEIGHT, CAPTION, HEADING = 92, 130, 26, 28
 

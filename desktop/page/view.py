@@ -60,12 +60,12 @@ class PageView(PageScroller):
         self.refresh()
 
     def escape(self) -> None:
-        """Backs out of one thing: the drag or tool, then the selected boxes, then the reaction."""
+        """Backs out of one thing: the drag or tool, then the selected boxes or variant, then the reaction."""
         selection = self.desk.selection
         if self._gesture or self.tool is not Tool.SELECT:
             self.set_tool(Tool.SELECT)
         else:
-            has_both = selection.items and selection.reactions
+            has_both = selection.reactions and (selection.items or selection.variant is not None)
             self.desk.select(Selection(selection.figure, selection.reactions) if has_both else Selection())
 
     def show_selection(self, *, zoom: bool = False) -> None:

@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from rxnlens.desktop import SAMPLE
 from rxnlens.desktop.dialogs import base
 from rxnlens.desktop.dialogs.snip import Snipper
-from rxnlens.desktop.state.library import name_of
 from rxnlens.desktop.state.session import Session
 from rxnlens.engine.document import Document, Kind
 from rxnlens.engine.editing.readings import is_settled
 from rxnlens.engine.errors import RxnlensError
 from rxnlens.export.project import SUFFIX
+from rxnlens.export.text import name_of
 
 
 class Files(QObject):
@@ -117,6 +117,7 @@ class Files(QObject):
 
     def may_leave(self) -> bool:
         """Whether the work is saved, or is worth nothing, or the user lets it go."""
+        self._session.interpreter.catch_up()
         is_worthless = all(map(_is_untouched_sample, self._desk.workspace.papers.values()))
         # A recovered project has no papers in the workspace until they are opened.
         if (is_worthless and not self._session.library.is_unpacking) or self._session.store.is_safe():

@@ -14,6 +14,8 @@ def hint_for(desk: Desk, tool: Tool) -> str:
         return f"Drag a box around the {tool.name.lower()}. Esc cancels."
     if len(selection.items) > 1:
         return "J merges these boxes · R, C or P gives them a role · Del deletes them"
+    if selection.variant is not None:
+        return "A accepts this variant · X rejects it · Esc selects the whole reaction · F1 lists all keys"
     if selection.items:
         verdicts = "A accepts the reaction · " if selection.reactions else ""
         return f"{verdicts}R, C or P makes this box a reactant, condition or product · E edits it · F1 lists all keys"

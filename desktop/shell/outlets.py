@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QWidget
 from rxnlens.desktop.dialogs import base
 from rxnlens.desktop.dialogs.export import ExportDialog
 from rxnlens.desktop.shell.files import Files
-from rxnlens.desktop.state.review import counted
 from rxnlens.desktop.state.session import Session
 from rxnlens.engine.document import Item, Variant
 from rxnlens.engine.editing.findings import Severity
 from rxnlens.engine.editing.listing import Entry
 from rxnlens.engine.errors import RxnlensError
 from rxnlens.export.formats import Written
+from rxnlens.export.text import counted
 
 MOST_WARNINGS = 8
 

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
 from rxnlens.desktop.look.widgets import Label, Line, button, row, tooltip
-from rxnlens.desktop.state.review import counted
 from rxnlens.desktop.state.session import Session
+from rxnlens.export.text import counted
 
 REMARK_TIME = 8000  # ms
 MOST_LINES = 4

@@ -26,9 +26,9 @@ from rxnlens.desktop.shell.menus import Menus
 from rxnlens.desktop.shell.outlets import Outlets
 from rxnlens.desktop.shell.status import Banner, StatusBar
 from rxnlens.desktop.shell.welcome import Welcome
-from rxnlens.desktop.state.library import name_of
 from rxnlens.desktop.state.session import Session
 from rxnlens.export.project import recoverable
+from rxnlens.export.text import name_of
 
 ABOUT = """Reads chemical reactions from papers and screenshots, offline.
 

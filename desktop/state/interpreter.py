@@ -11,7 +11,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer
 
 from rxnlens.desktop.state.desk import Desk
-from rxnlens.desktop.state.library import Library, explain, name_of
+from rxnlens.desktop.state.library import Library, explain
 from rxnlens.desktop.work.host import Host
 from rxnlens.desktop.work.lane import Lane
 from rxnlens.desktop.work.meaning import Fact, MeaningService
@@ -22,6 +22,7 @@ from rxnlens.engine.editing.workspace import Change, Figures
 from rxnlens.engine.errors import RxnlensError
 from rxnlens.export.formats import Written
 from rxnlens.export.options import Options
+from rxnlens.export.text import name_of
 
 HEAD_START = 60  # ms in which the window paints an edit, before sending it away competes for Python's lock
 Pages = Mapping[int, Figures]
@@ -35,7 +36,9 @@ class Interpreter(QObject):
         self.exports = 0  # in progress
         self._desk, self._library, self._host = desk, library, host
         self._theirs: dict[int, dict[int, Figures]] = defaultdict(dict)  # what the service has; the lane's alone
+        self._uninterpreted: set[int] = set()  # the papers of which it has new pages; the lane's alone
         self._stale: set[int] = set()
+        self._edited: set[int] = set()
         self.is_working = False
         self._began = 0.0
         self._rest = QTimer(self, singleShot=True)
@@ -54,15 +57,25 @@ class Interpreter(QObject):
         self.lane.close()
         self._host.close()
 
+    def catch_up(self) -> None:
+        """Waits, so that a project that is being left does not keep the variants from before its last edits."""
+        workspace, derived = self._desk.workspace, dict[PageRef, Figures]()
+
+        def work(paper: int, header: Document, pages: Pages) -> None:
+            derived.update({PageRef(paper, page): new for page, new in self._interpret(paper, header, pages).items()})
+
+        for paper in self._edited & workspace.papers.keys():
+            self._submit(partial(work, paper, *self._snapshot(paper)), lambda _: None, lambda _: None)
+            self.lane.wait()
+        workspace.derive(derived)
+
     def search(
         self, query: str, among: frozenset[str], done: Callable[[frozenset[str]], object], failed: Failed
     ) -> None:
         self._submit(partial(self._host.call, MeaningService.search, query, among), done, failed)
 
     def conditions(self, entry: Entry, done: Callable[[list[Fact]], object], failed: Failed) -> None:
-        texts = tuple(
-            replace(item, structure=None) for item in entry.figure.items
-        )  # all that it needs, and light to send
+        texts = tuple(replace(item, structure=None) for item in entry.figure.items)  # light to send
         reaction = replace(entry.reaction, variants=())
         figure = replace(entry.figure, items=texts, reactions=())
         self._submit(partial(self._host.call, MeaningService.conditions, figure, reaction), done, failed)
@@ -100,7 +113,9 @@ class Interpreter(QObject):
         return replace(workspace.papers[paper], figures=()), dict(workspace.pages(paper))
 
     def _follow(self, change: Change) -> None:
-        self._stale |= {*change.papers, *(ref.paper for ref in change.pages)}
+        edited = {ref.paper for ref in change.pages}
+        self._edited |= edited
+        self._stale |= {*change.papers, *edited}
         if not self.is_working:
             self.is_working = True
             self._rest.start(HEAD_START)
@@ -130,18 +145,20 @@ class Interpreter(QObject):
 
         self._submit(partial(self._interpret, paper, header, pages), done, failed)
 
-    def _send(self, paper: int, pages: Pages) -> bool:
+    def _send(self, paper: int, pages: Pages) -> None:
         """A page at a time, since pickling holds up the window's thread too."""
         theirs = self._theirs[paper]
         fresh = {page: figures for page, figures in pages.items() if theirs.get(page, ()) is not figures}
         for page, figures in fresh.items():
             self._host.call(MeaningService.store, paper, page, figures)
+            self._uninterpreted.add(paper)
         theirs |= fresh
-        return bool(fresh)
 
     def _interpret(self, paper: int, header: Document, pages: Pages) -> Pages:
-        if not self._send(paper, pages):
+        self._send(paper, pages)
+        if paper not in self._uninterpreted:
             return {}
+        self._uninterpreted.remove(paper)
         changed = self._host.call(MeaningService.interpret, paper, header)
         fetched = {page: self._host.call(MeaningService.fetch, paper, page) for page in changed}
         self._theirs[paper] |= fetched

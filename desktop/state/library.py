@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
@@ -21,6 +21,7 @@ from rxnlens.desktop.work.pages import A4, File, PageService, Size
 from rxnlens.engine.document import Document
 from rxnlens.engine.editing.refs import PageRef
 from rxnlens.engine.errors import InputError, LockedError, RxnlensError
+from rxnlens.export.text import name_of
 
 if TYPE_CHECKING:
     from rxnlens.export.project import Project
@@ -31,10 +32,6 @@ class Paper:
     file: File
     sizes: tuple[Size, ...]
     is_readable: bool = True  # a project's PDF may stay locked; its reactions still show
-
-
-def name_of(source: str | Path) -> str:
-    return PureWindowsPath(source).name  # splits at either slash: a project may come from another system
 
 
 def explain(name: str, error: RxnlensError) -> str:

@@ -6,17 +6,18 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from rxnlens.desktop.state.desk import Desk
-from rxnlens.desktop.state.library import Library, explain, name_of
+from rxnlens.desktop.state.library import Library, explain
 from rxnlens.desktop.work.host import Host
 from rxnlens.desktop.work.lane import LATER, Lane
-from rxnlens.desktop.work.reading import ReadingService
+from rxnlens.desktop.work.reading import PageReading, ReadingService
 from rxnlens.engine.document import Figure, Item, Kind
 from rxnlens.engine.editing import boxes, readings
 from rxnlens.engine.editing.refs import FigureRef, PageRef
 from rxnlens.engine.editing.selection import Selection
-from rxnlens.engine.editing.workspace import Change, Figures
+from rxnlens.engine.editing.workspace import Change
 from rxnlens.engine.errors import RxnlensError, WeightsError
 from rxnlens.engine.geometry import Box
+from rxnlens.export.text import name_of
 
 
 class Reader(QObject):
@@ -161,7 +162,9 @@ class Reader(QObject):
     def _read_next_page(self) -> None:
         if self.reading is None and not self.is_stopped and (page := self._most_wanted()):
             self.reading, host = page, self._host
-            work = partial(host.call, ReadingService.read_page, self._library.papers[page.paper].file, page.page)
+            file, pages = self._library.papers[page.paper].file, self._desk.workspace.pages(page.paper)
+            before, after = pages.get(page.page - 1, ())[-1:], pages.get(page.page + 1, ())[:1]
+            work = partial(host.call, ReadingService.read_page, file, page.page, before, after)
             self.lane.submit(work, partial(self._page_read, page), partial(self._page_failed, page, host), LATER)
         self.progressed.emit()
 
@@ -176,10 +179,13 @@ class Reader(QObject):
         wanted = (ref for ref in unread if ref not in self._given_up)
         return min(wanted, key=lambda ref: (ref.paper != here.paper, ref < here, ref), default=None)
 
-    def _page_read(self, page: PageRef, found: Figures) -> None:
+    def _page_read(self, page: PageRef, read: PageReading) -> None:
+        amend = self._desk.workspace.amend
+        for asked, joined in read.joined:
+            amend(page._replace(page=asked.page), partial(readings.with_continuation, asked=asked, joined=joined))
         self.reading = None
-        self._desk.workspace.amend(page, lambda figures: readings.with_page_read(figures, found), completes_page=True)
-        self.found.emit(page, found)
+        amend(page, partial(readings.with_page_read, found=read.figures), completes_page=True)
+        self.found.emit(page, read.figures)
         self._read_next_page()
 
     def _page_failed(self, page: PageRef, host: Host[ReadingService], error: RxnlensError) -> None:

@@ -55,13 +55,12 @@ class MeaningService:
         from rxnlens.engine.meaning.conditions import conditions_text, parse_conditions
 
         parsed = parse_conditions(conditions_text(figure, reaction))
+        cited = {name for name, structure in reaction.cited if structure.smiles}
         facts = []
         for step in parsed.steps:
             for each in step.substances:
-                meaning = each.role.value if each.smiles else "no structure known"
-                facts.append(
-                    Fact(f"{each.name} ({each.amount})" if each.amount else each.name, meaning, bool(each.smiles))
-                )
+                is_known = bool(each.smiles) or each.name in cited
+                facts.append(Fact(each.printed, each.role.value if is_known else "no structure known", is_known))
             facts += [
                 Fact(getattr(step, name), name) for name in ("temperature", "time", "atmosphere", "pressure", "light")
             ]

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from rxnlens.desktop.work.pages import File, LastOpened
 from rxnlens.engine.document import Figure, Item
 from rxnlens.engine.editing.boxes import with_item
+from rxnlens.engine.editing.workspace import Figures
 from rxnlens.engine.geometry import Box
 
 if TYPE_CHECKING:
@@ -37,6 +38,11 @@ def real_engine(settings: EngineSettings) -> "Engine":
     return Engine(runtime=Runtime(Path(settings.weights) if settings.weights else None, settings.device, threads))
 
 
+class PageReading(NamedTuple):
+    figures: Figures
+    joined: list[tuple[Figure, Figure]]  # a figure of the page before or after: as it was given, and as it is now
+
+
 class ReadingService(LastOpened):
     def __init__(self, make_engine: EngineMaker, settings: EngineSettings) -> None:
         super().__init__()
@@ -51,8 +57,16 @@ class ReadingService(LastOpened):
         """Loads the engine, and says what it runs on."""
         return "GPU" if "CUDA" in self.engine.runtime.provider_in_use() else "CPU"
 
-    def read_page(self, file: File, page: int) -> tuple[Figure, ...]:
-        return self.engine.read_page(self.source(file), page)
+    def read_page(self, file: File, page: int, before: Figures, after: Figures) -> PageReading:
+        """`before` and `after` are the figures next to the page, from which a scheme may run on."""
+        from rxnlens.engine.meaning.interpret import as_read
+        from rxnlens.engine.reactions.continuation import continued
+
+        found = self.engine.read_page(self.source(file), page)
+        before, after = tuple(map(as_read, before)), tuple(map(as_read, after))
+        every = continued((*before, *found, *after)) if before or after else found
+        others = zip(before + after, (each for each in every if each.page != page), strict=True)
+        return PageReading(tuple(each for each in every if each.page == page), [(a, b) for a, b in others if a != b])
 
     def read_region(self, file: File, page: int, box: Box) -> Figure:
         return self.engine.read_region(self.source(file), page, box)

@@ -1,9 +1,10 @@
 """Corrections to a figure's boxes and their content. A box that changes is emptied and marked unread."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from rxnlens.engine.document import Figure, Item, Kind, Reaction, Role, Status, Structure
+from rxnlens.engine.editing.variants import molecules_in_variants, own_statuses, with_verdict
 from rxnlens.engine.errors import RxnlensError
 from rxnlens.engine.geometry import Box
 
@@ -14,6 +15,16 @@ def next_item_id(figure: Figure) -> int:
 
 def ids_of(reaction: Reaction) -> tuple[int, ...]:
     return reaction.reactants + reaction.conditions + reaction.products
+
+
+def ids_in(reactions: Iterable[Reaction]) -> set[int]:
+    return {item_id for reaction in reactions for item_id in ids_of(reaction)}
+
+
+def loose_molecules(figure: Figure) -> tuple[Item, ...]:
+    """Those that neither a reaction nor a variant shows."""
+    shown = ids_in(figure.reactions) | molecules_in_variants(figure, figure.reactions)
+    return tuple(item for item in figure.items if item.kind is Kind.MOLECULE and item.id not in shown)
 
 
 def with_roles(reaction: Reaction, roles: Mapping[Role, Collection[int]]) -> Reaction:
@@ -113,16 +124,23 @@ def set_structure(figure: Figure, item_id: int, structure: Structure) -> Figure:
 
 
 def _to_be_read(figure: Figure, item_id: int, kind: Kind, box: Box) -> Figure:
-    """Nobody has seen what the box will be read as, so its reactions are no longer accepted."""
+    """Nobody has seen what the box will be read as, so what it may change is no longer accepted."""
     structure = Structure() if kind is Kind.MOLECULE else None
+    places = [box, *(item.box for item in figure.items if item.id == item_id)]
+    is_loose = item_id not in ids_in(figure.reactions)
+
+    def reopened(reaction: Reaction) -> Reaction:
+        is_member = item_id in ids_of(reaction)
+        for index, status in own_statuses(reaction).items():
+            row = reaction.variants[index].box
+            if status is Status.ACCEPTED and (is_member or (row and any(map(row.shared_area, places)))):
+                reaction = with_verdict(reaction, index, Status.UNREVIEWED)
+        is_touched = is_member or (is_loose and reaction.variants)  # a loose box may become one more variant
+        is_accepted = reaction.status is Status.ACCEPTED
+        return replace(reaction, status=Status.UNREVIEWED) if is_touched and is_accepted else reaction
+
     figure = with_item(figure, Item(item_id, kind, box, structure=structure, placed=True, unread=True))
-    reactions = tuple(
-        replace(reaction, status=Status.UNREVIEWED)
-        if reaction.status is Status.ACCEPTED and item_id in ids_of(reaction)
-        else reaction
-        for reaction in figure.reactions
-    )
-    return replace(figure, reactions=reactions)
+    return replace(figure, reactions=tuple(map(reopened, figure.reactions)))
 
 
 def _replace_ids(figure: Figure, successors: Mapping[int, tuple[int, ...]]) -> Figure:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from rxnlens.engine.document import SURE, Figure, Item, Kind, Reaction, Role, Status
-from rxnlens.engine.editing.boxes import ids_of
+from rxnlens.engine.editing.boxes import ids_in, ids_of
+from rxnlens.engine.editing.variants import own_statuses, shows
 
 ROLE_NAMES = {Role.REACTANT: "Reactant", Role.CONDITION: "Condition", Role.PRODUCT: "Product"}
 
@@ -38,22 +39,39 @@ def check_reaction(figure: Figure, reaction: Reaction) -> tuple[Finding, ...]:
     found += [Finding(Severity.DOUBT, problem.message) for problem in reaction.problems if not reaction.corrected]
     if reaction.confidence < SURE:
         found.append(Finding(Severity.DOUBT, f"The roles are unsure ({percent(reaction.confidence)})"))
+    found += [*_check_cited(reaction), *_check_variants(figure, reaction)]
+    return tuple(sorted(found, key=lambda finding: finding.severity))
+
+
+def _check_cited(reaction: Reaction) -> Iterator[Finding]:
+    for name, structure in reaction.cited:
+        yield from (Finding(Severity.PROBLEM, f"Agent {name}: {each.message}") for each in structure.problems)
+        if structure.confidence < SURE and not structure.problems:
+            yield Finding(Severity.DOUBT, f"Agent {name}: unsure reading ({percent(structure.confidence)})")
+
+
+def _check_variants(figure: Figure, reaction: Reaction) -> Iterator[Finding]:
+    """Those that have no verdict of their own."""
+    if not reaction.variants:
+        return
     molecules = [item for item in figure.items if item.kind is Kind.MOLECULE and item.id not in ids_of(reaction)]
+    judged = own_statuses(reaction)
     for index, variant in enumerate(reaction.variants):
+        if index in judged:
+            continue
         name = f"Variant {variant.label or index + 1}"
-        found += [Finding(Severity.PROBLEM, f"{name}: {each.message}", variant=index) for each in variant.problems]
-        least = min((each.confidence for each in variant.reactants + variant.products), default=1.0)
-        drawn = [item for item in molecules if variant.box and variant.box.contains(item.box.centre)]
+        yield from (Finding(Severity.PROBLEM, f"{name}: {each.message}", variant=index) for each in variant.problems)
+        least = min((each.confidence for each in variant.reactants + variant.agents + variant.products), default=1.0)
+        drawn = (item for item in molecules if shows(variant, item))
         doubts = [f"unsure reading ({percent(least)})"] * (least < SURE)
         doubts += [each.message.partition(": ")[2] for item in drawn for each in check_item(item)]
         if doubts and not variant.problems:
-            found.append(Finding(Severity.DOUBT, f"{name}: {doubts[0]}", variant=index))
-    return tuple(sorted(found, key=lambda finding: finding.severity))
+            yield Finding(Severity.DOUBT, f"{name}: {doubts[0]}", variant=index)
 
 
 def vouched_for(figure: Figure) -> set[int]:
     """The items of accepted reactions: an intermediate that was checked in one step is not doubted in the next."""
-    return {item_id for each in figure.reactions if each.status is Status.ACCEPTED for item_id in ids_of(each)}
+    return ids_in(each for each in figure.reactions if each.status is Status.ACCEPTED)
 
 
 def check_item(item: Item, role: Role | None = None) -> Iterator[Finding]:
@@ -80,6 +98,7 @@ def check_item(item: Item, role: Role | None = None) -> Iterator[Finding]:
 def certainty(figure: Figure, reaction: Reaction) -> float:
     """The confidence of the reaction's weakest part."""
     structures = [item.structure for role in Role for item in figure.members(reaction, role)]
+    structures += [structure for _, structure in reaction.cited]
     return min([reaction.confidence, *(structure.confidence for structure in structures if structure)])
 
 

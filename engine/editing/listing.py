@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from rxnlens.engine.document import Figure, Item, Kind, Reaction, Role, Status, Structure
-from rxnlens.engine.editing.boxes import ids_of
+from rxnlens.engine.editing.boxes import loose_molecules
 from rxnlens.engine.editing.findings import Finding, Severity, certainty, check_reaction
 from rxnlens.engine.editing.refs import FigureRef, PageRef, ReactionRef
+from rxnlens.engine.editing.variants import own_statuses, statuses
 from rxnlens.engine.editing.workspace import Change, Workspace
 
 
@@ -35,8 +36,18 @@ class Entry:
         return self.findings if self.reaction.status is Status.UNREVIEWED else ()
 
     @cached_property
+    def judged(self) -> dict[int, Status]:
+        """The variants that have a verdict of their own, by index."""
+        return own_statuses(self.reaction)
+
+    @cached_property
+    def variant_statuses(self) -> list[Status]:
+        return statuses(self.reaction)
+
+    @cached_property
     def smiles(self) -> frozenset[str]:
         structures: list[Structure | None] = [item.structure for item in self.items]
+        structures += [structure for _, structure in self.reaction.cited]
         for variant in self.reaction.variants:
             structures += variant.reactants + variant.agents + variant.products
         return frozenset(structure.smiles for structure in structures if structure and structure.smiles)
@@ -96,13 +107,4 @@ def _sections(page: PageRef, figures: Iterable[Figure]) -> Iterator[Section]:
             Entry(ReactionRef(ref, each.id), figure, each, check_reaction(figure, each), certainty(figure, each))
             for each in figure.reactions
         )
-        used = {item_id for reaction in figure.reactions for item_id in ids_of(reaction)}
-        rows = [variant.box for reaction in figure.reactions for variant in reaction.variants if variant.box]
-        loose = tuple(
-            item
-            for item in figure.items
-            if item.kind is Kind.MOLECULE
-            and item.id not in used
-            and not any(row.contains(item.box.centre) for row in rows)
-        )
-        yield Section(ref, figure, entries, loose)
+        yield Section(ref, figure, entries, loose_molecules(figure))

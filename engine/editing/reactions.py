@@ -4,7 +4,8 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from rxnlens.engine.document import Figure, Kind, Reaction, Role, Status
-from rxnlens.engine.editing.boxes import delete_boxes, ids_of, renamed, with_roles
+from rxnlens.engine.editing.boxes import delete_boxes, ids_in, renamed, with_roles
+from rxnlens.engine.editing.variants import with_verdict
 from rxnlens.engine.errors import RxnlensError
 
 
@@ -82,6 +83,7 @@ def merge_reactions(figure: Figure, reaction_ids: Collection[int]) -> Figure:
     }
     failed = any(part.failed for part in parts)
     merged = replace(_vouched(with_roles(parts[0], roles)), status=Status.UNREVIEWED, failed=failed, variants=())
+    merged = replace(merged, verdicts=tuple(verdict for part in parts for verdict in part.verdicts))
     return with_reaction(delete_reactions(figure, [part.id for part in parts[1:]]), merged)
 
 
@@ -100,9 +102,9 @@ def delete_reactions(figure: Figure, reaction_ids: Collection[int]) -> Figure:
 
 def delete_variant(figure: Figure, reaction_id: int, index: int) -> Figure:
     """A variant is worked out from its boxes, so it is they that go."""
-    reaction = reaction_of(figure, reaction_id)
+    reaction = with_verdict(reaction_of(figure, reaction_id), index, Status.UNREVIEWED)
     row, others = reaction.variants[index].box, reaction.variants[:index] + reaction.variants[index + 1 :]
-    used = {item_id for each in figure.reactions for item_id in ids_of(each)}
+    used = ids_in(figure.reactions)
     own = [
         item.id
         for item in figure.items
@@ -118,6 +120,10 @@ def delete_variant(figure: Figure, reaction_id: int, index: int) -> Figure:
 
 def set_status(figure: Figure, reaction_id: int, status: Status) -> Figure:
     return with_reaction(figure, replace(reaction_of(figure, reaction_id), status=status))
+
+
+def set_variant_status(figure: Figure, reaction_id: int, index: int, status: Status) -> Figure:
+    return with_reaction(figure, with_verdict(reaction_of(figure, reaction_id), index, status))
 
 
 def toggle_failed(figure: Figure, reaction_id: int) -> Figure:

@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from rxnlens.engine.document import Figure, Item, Reaction, Role, Status
-from rxnlens.engine.editing.boxes import delete_boxes, ids_of, next_item_id, renamed, with_item, with_roles
+from rxnlens.engine.editing.boxes import delete_boxes, ids_in, ids_of, next_item_id, renamed, with_item, with_roles
 from rxnlens.engine.editing.reactions import next_reaction_id, role_in, with_reaction
 from rxnlens.engine.editing.workspace import Figures
 from rxnlens.engine.geometry import Box
 
 
 def is_settled(reaction: Reaction) -> bool:
-    return reaction.corrected or reaction.status is not Status.UNREVIEWED
+    return reaction.corrected or reaction.status is not Status.UNREVIEWED or bool(reaction.verdicts)
 
 
 def with_page_read(figures: Figures, found: Figures) -> Figures:
@@ -41,6 +41,29 @@ def with_item_read(figures: Figures, asked: Item, read: Item, parsed: Figure | N
 def with_reactions_parsed(figure: Figure, parsed: Figure) -> Figure:
     settled = replace(figure, reactions=tuple(filter(is_settled, figure.reactions)))
     return _with_new_reactions(settled, [reaction for reaction in parsed.reactions if not is_settled(reaction)])
+
+
+def with_continuation(figures: Figures, asked: Figure, joined: Figure) -> Figures:
+    """`joined` is `asked` with copies of molecules from the next or the last page. Only their reactions change."""
+    copies = joined.items[len(asked.items) :]
+
+    def continued(figure: Figure) -> Figure:
+        if outline(figure) != outline(asked):
+            return figure
+        for proposed in (each for each in joined.reactions if any(copy.id in ids_of(each) for copy in copies)):
+            same = next((each for each in figure.reactions if _same_step(each, proposed)), None)
+            if not (same and is_settled(same)):
+                figure = with_reaction(figure, replace(proposed, id=same.id if same else next_reaction_id(figure)))
+        if used := tuple(copy for copy in copies if copy.id in ids_in(figure.reactions)):
+            return replace(figure, box=joined.box, items=figure.items + used, pluses=joined.pluses)
+        return figure
+
+    return tuple(map(continued, figures))
+
+
+def outline(figure: Figure) -> object:
+    """What must not have changed for an answer about the figure to fit. A verdict or a corrected structure may."""
+    return [(item.id, item.kind, item.box) for item in figure.items], [ids_of(each) for each in figure.reactions]
 
 
 def _with_roles_of(figure: Figure, parsed: Figure, item_id: int) -> Figure:
@@ -78,8 +101,7 @@ def _cleared(figure: Figure, region: Box) -> Figure:
     kept = tuple(
         reaction for reaction in figure.reactions if is_settled(reaction) or not inside.issuperset(ids_of(reaction))
     )
-    needed = {item_id for reaction in kept for item_id in ids_of(reaction)}
-    needed |= {item.id for item in figure.items if item.corrected or item.placed}
+    needed = ids_in(kept) | {item.id for item in figure.items if item.corrected or item.placed}
     return delete_boxes(replace(figure, reactions=kept), inside - needed)
 
 

@@ -7,6 +7,7 @@ from rxnlens.engine.editing.boxes import ids_of
 from rxnlens.engine.editing.findings import Finding
 from rxnlens.engine.editing.listing import Entry
 from rxnlens.engine.editing.refs import FigureRef, ReactionRef
+from rxnlens.engine.editing.variants import shows
 from rxnlens.engine.editing.workspace import Workspace
 
 
@@ -31,8 +32,7 @@ class Selection:
     @classmethod
     def of_variant(cls, entry: Entry, index: int) -> "Selection":
         """The variant, and the last molecule drawn in its row, which is its product."""
-        row = entry.reaction.variants[index].box
-        drawn = [item for item in entry.figure.items if row and row.contains(item.box.centre)]
+        drawn = [item for item in entry.figure.items if shows(entry.reaction.variants[index], item)]
         molecules = [item for item in drawn if item.kind is Kind.MOLECULE]
         last = max(molecules or drawn, key=lambda item: item.box.x0, default=None)
         return cls(entry.ref.figure, (entry.ref,), (last.id,) if last else (), variant=index)
@@ -54,7 +54,7 @@ class Selection:
             return Selection(figure, (current if current and current in owners else owners[0],), (item_id,))
         for reaction in picked.reactions:
             for index, variant in enumerate(reaction.variants):
-                if variant.box and variant.box.contains(picked.item(item_id).box.centre):
+                if shows(variant, picked.item(item_id)):
                     return Selection(figure, (ReactionRef(figure, reaction.id),), (item_id,), variant=index)
         return Selection(figure, (current,) if current else (), (item_id,))
 

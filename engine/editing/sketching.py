@@ -1,6 +1,5 @@
 """Corrections to a molecule's drawing."""
 
-import math
 from dataclasses import replace
 from statistics import median
 
@@ -12,8 +11,7 @@ _NEXT_ORDER = {BondKind.SINGLE: BondKind.DOUBLE, BondKind.DOUBLE: BondKind.TRIPL
 
 
 def bond_length(drawing: Drawing, default: float) -> float:
-    lengths = [math.dist(*ends(drawing, bond)) for bond in drawing.bonds]
-    return (median(lengths) if lengths else 0) or default
+    return median(drawing.lengths() or [0]) or default
 
 
 def ends(drawing: Drawing, bond: Bond) -> tuple[Point, Point]:
@@ -111,11 +109,7 @@ def _without(drawing: Drawing, atoms: set[int], bonds: list[Bond]) -> Drawing:
     kept = [bond for bond in drawing.bonds if bond not in bonds]
     loosened = {end for bond in bonds for end in (bond.begin, bond.end) if not drawing.atoms[end].label}
     gone = atoms | (loosened - {end for bond in kept for end in (bond.begin, bond.end)})
-    places = {old: new for new, old in enumerate(index for index in range(len(drawing.atoms)) if index not in gone)}
-    return Drawing(
-        tuple(drawing.atoms[old] for old in places),
-        tuple(replace(bond, begin=places[bond.begin], end=places[bond.end]) for bond in kept),
-    )
+    return Drawing(drawing.atoms, tuple(kept)).only([i for i in range(len(drawing.atoms)) if i not in gone])
 
 
 def difference(drawing: Drawing, other: Drawing) -> str:

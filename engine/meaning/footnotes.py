@@ -29,6 +29,6 @@ def footnotes_of(figure: Figure) -> dict[str, str]:
     for text in (plain(figure.caption), plain("\n".join(item.text for item in wide))):
         starts = list(_START.finditer(text))
         for start, end in zip(starts, [*(each.start() for each in starts[1:]), None], strict=False):
-            words = re.split(r"\. (?=[A-Z])", " ".join(text[start.end() : end].split()))[0]
+            words = re.split(r"\. (?=[A-Z]|\S[A-Z][a-z])", " ".join(text[start.end() : end].split()))[0]
             found.setdefault(start[1] or start[2], words.strip(" .,;"))
     return found

@@ -1,6 +1,7 @@
 """The molecules drawn apart from any arrow, as cases of a reaction: its products, groups, substrates or catalysts."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -11,16 +12,19 @@ from rdkit import Chem
 from rxnlens.engine.chemistry.build import structure_from_molecule
 from rxnlens.engine.document import Item, Reaction, Role, Structure, Variant
 from rxnlens.engine.geometry import Box
+from rxnlens.engine.meaning.claims import flat
 from rxnlens.engine.meaning.identifiers import series_of
 from rxnlens.engine.meaning.legends import Case
 from rxnlens.engine.meaning.outcomes import Outcome
 from rxnlens.engine.meaning.reactions import MISFIT, Schemes, told, warned
 from rxnlens.engine.meaning.scheme import EXACT, filled_in, placeless
+from rxnlens.engine.meaning.sheet import Sheet
 from rxnlens.engine.meaning.templates import Template, variables_of
 from rxnlens.engine.meaning.values import Values, over
 
 _FAILURES = re.compile(
-    r"unsuc|fail|limitation|unreactive|incompatible|unsuitable|ineffective|unproductive|not (?:work|react|tolerated)",
+    r"unsuc|fail|(?<!scope and )(?<!scope & )limitation|unreactive|incompatible"
+    r"|unsuitable|ineffective|unproductive|not (?:work|react|tolerated)",
     re.IGNORECASE,
 )
 _NEAREST_REACTIONS = 6
@@ -35,19 +39,43 @@ class _Found(NamedTuple):
 
 def from_galleries(schemes: Schemes) -> Iterator[tuple[Reaction, Variant]]:
     sheet = schemes.sheet
-    items = [item for item in sheet.molecules if item.id not in sheet.in_reactions | sheet.in_tables]
+    items = [item for item in sheet.molecules if item.id not in sheet.in_reactions and item.id not in sheet.in_tables]
     headings = [item.box for item in schemes.figure.items if _FAILURES.search(item.text) and len(item.text) < 60]
-    entries = [entry for item in items for entry in _entries(schemes, item, headings)]
+    entries = _without_illustrations(sheet, [entry for item in items for entry in _entries(schemes, item, headings)])
+    galleries = defaultdict(list)
+    for entry in entries:
+        if entry.is_result and entry.generic and entry.compound and not entry.compound.names:
+            galleries[entry.generic[0]].append(entry.compound)
+    for reaction, gallery in galleries.items():
+        schemes.mend(reaction, gallery)
     # A small substrate is found in almost anything, so a gallery of products is not searched for it.
     fitting = sum(bool(entry.as_product and entry.as_product.cost < EXACT) for entry in entries)
     has_substrates = 2 * fitting < sum(entry.case.outcome.is_stated for entry in entries) + 1
     for entry in entries:
         if found := entry.placed(has_substrates):
             variant = warned(_completed(found.variant, entry.values), entry.problems)
-            yield (
-                found.reaction,
-                told(variant, entry.case, Box.around([entry.item.box, entry.case.box or entry.item.box])),
-            )
+            if not entry.is_result and not entry.case.label:
+                variant = warned(variant, ["It has neither a label nor a result, so it may not have been made."])
+            box = Box.around([entry.item.box, entry.case.box or entry.item.box])
+            drawn = entry.compound and entry.compound.structure.smiles
+            is_input = any(each.smiles == drawn for each in variant.reactants + variant.agents)
+            yield found.reaction, told(variant, replace(entry.case, names_product=not is_input), box)
+
+
+def _without_illustrations(sheet: Sheet, entries: list["_Entry"]) -> list["_Entry"]:
+    """A conformer or a crystal structure has no result, and is generic or a compound that the figure has already."""
+    results = [entry for entry in entries if entry.is_result]
+    labels = {entry.case.label for entry in results} | {sheet.label(item_id) for item_id in sheet.in_reactions}
+    compounds = {flat(entry.compound.structure.smiles) for entry in results if entry.compound}
+
+    def is_illustration(entry: _Entry) -> bool:
+        if entry.case.label and entry.case.label in labels:
+            return True
+        if variables_of(entry.item.structure):
+            return not entry.case.values
+        return not entry.case.label and bool(entry.compound and flat(entry.compound.structure.smiles) in compounds)
+
+    return [entry for entry in entries if entry.is_result or not is_illustration(entry)]
 
 
 def _entries(schemes: Schemes, item: Item, failure_headings: list[Box]) -> list["_Entry"]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.meaning import quantities
 from rxnlens.engine.meaning.footnotes import letters_after_yield
-from rxnlens.engine.meaning.identifiers import label_of, leading_label
+from rxnlens.engine.meaning.identifiers import label_of, leading_label, letters_of
 from rxnlens.engine.meaning.notes import Line
 from rxnlens.engine.meaning.outcomes import Outcome, take_outcome
 from rxnlens.engine.meaning.substances import split_outside_brackets
@@ -31,6 +31,7 @@ class Case:
     conditions: str = ""
     box: Box | None = None
     footnotes: list[str] = field(default_factory=list)  # their letters
+    names_product: bool = True  # as far as its place shows
     is_guess: bool = False  # one of all combinations of several lists
 
 
@@ -40,6 +41,9 @@ def read_cases(rows: Sequence[Line], sole_name: str = "") -> list[Case]:
     for row in rows:
         reader.read(row)
     cases = [case for draft in reader.drafts for case in draft.cases()][:MOST_CASES]
+    for case in cases if not reader.has_definition else ():
+        if not case.outcome.is_stated and not letters_of(case.label):
+            case.values = {}  # a stray O or Ph from some drawing, and no legend
     # A group that is defined once, above the others, holds for all of them.
     for earlier, case in itertools.pairwise(cases):
         if case.values:
@@ -70,6 +74,7 @@ class _Reader:
         self.names: tuple[str, ...] = (sole_name,) if sole_name else ()
         self.box = Box(0, 0, 0, 0)
         self.is_row_start = True
+        self.has_definition = False  # some value has come with its name
 
     @property
     def draft(self) -> _Draft:
@@ -128,7 +133,7 @@ class _Reader:
     def _define(self, names: tuple[str, ...], text: str) -> None:
         if any(set(names) & set(earlier) and values for earlier, values in self.draft.lists.items()):
             self._next_case()
-        self.names = names
+        self.names, self.has_definition = names, True
         value, _, rest = text.partition(" ")
         if rest and not leading_label(rest)[0] and is_value(text):
             value, rest = text, ""

@@ -71,6 +71,8 @@ class Pattern:
         return np.array(list(prices.values()))
 
     def fit(self, concrete: Template) -> Fit | None:
+        if self.template.is_link:
+            return _link_fit(self.template, concrete)
         mol = concrete.mol
         found = mol.GetSubstructMatches(self._query, uniquify=False, maxMatches=_MOST_MATCHES) if self.atoms else ()
         if not found:
@@ -135,6 +137,37 @@ class Pattern:
         choices = permutations([*bonds, *[None] * len(slots)], len(slots)) if 0 < len(slots) <= 4 else [()]
         best = min(choices, key=lambda chosen: sum(map(cost, slots, chosen)))
         return [(generic_name(slot), bond and bond.GetIdx()) for slot, bond in zip(slots, best, strict=False)]
+
+
+def _link_fit(link: Template, concrete: Template) -> Fit | None:
+    """Ar-Ar' or Ar-R has no core to look for: the compound is cut at the bond that lies most like the scheme's."""
+    kinds = [
+        "a" if _is_aryl(group) else "[#6]" if generic_name(group)[0] == "R" else "*" for group in link.mol.GetAtoms()
+    ]
+    if "a" not in kinds:
+        return None
+    ends = Chem.MolFromSmarts("-&!@".join(kinds))
+    wanted = link.points[1] - link.points[0]
+
+    def turn(match: tuple[int, int]) -> float:
+        return abs(np.angle((concrete.points[match[1]] - concrete.points[match[0]]) * np.conj(wanted))) / np.pi
+
+    def cost(match: tuple[int, int]) -> float:
+        """A methyl or a halogen is more often a substituent than a partner."""
+        return 0.2 * turn(match) + 0.3 * sum(concrete.mol.GetAtomWithIdx(atom).GetDegree() == 1 for atom in match)
+
+    matches = sorted(concrete.mol.GetSubstructMatches(ends, uniquify=False), key=cost)
+    if not matches:
+        return None
+    best = matches[0]
+    fragments = _fragments(concrete.mol, [concrete.mol.GetBondBetweenAtoms(*best).GetIdx()])
+    pieces = [
+        Piece((name,), fragment)
+        for name, atom in zip(link.names, best, strict=True)
+        for fragment, members in fragments
+        if atom in members
+    ]
+    return Fit(0.5 + cost(best), pieces, [], is_ambiguous=turn(best) > 0.3 or len(set(map(frozenset, matches))) > 1)
 
 
 def _is_aryl(group: Chem.Atom) -> bool:

@@ -3,7 +3,9 @@
 import heapq
 import re
 import statistics
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from rxnlens.engine.chemistry.lists import plain
@@ -58,6 +60,34 @@ def rows_of(lines: Iterable[Line], between: str = ", ") -> list[Line]:
     ]
 
 
+class _Grid:
+    """Finds the boxes near a box, at a cost that does not grow with their number."""
+
+    def __init__(self, unit: float, everything: Iterable[Box]) -> None:
+        largest = max((max(box.width, box.height) for box in everything), default=0.0)
+        self._side = max(8 * unit, largest / 16)
+        self._cells: dict[tuple[int, int], set[int]] = defaultdict(set)
+
+    def add(self, key: int, box: Box) -> None:
+        for cell in self._covered(box):
+            self._cells[cell].add(key)
+
+    def near(self, box: Box) -> list[int]:
+        """All within eight line heights, which is further than any link reaches, and some others."""
+        return sorted({key for cell in self._covered(box.grown(self._side)) for key in self._cells.get(cell, ())})
+
+    def _covered(self, box: Box) -> Iterable[tuple[int, int]]:
+        x0, y0, x1, y1 = (int(edge // self._side) for edge in box)
+        return product(range(x0, x1 + 1), range(y0, y1 + 1))
+
+
+def _grid_of(boxes: Sequence[Box], unit: float, others: Sequence[Box]) -> _Grid:
+    grid = _Grid(unit, [*boxes, *others])
+    for index, box in enumerate(boxes):
+        grid.add(index, box)
+    return grid
+
+
 def _holds(text: str) -> set[str]:
     label, rest = leading_label(text)
     outcome, _ = take_outcome(rest)
@@ -68,18 +98,21 @@ def _holds(text: str) -> set[str]:
 def _tabs_closed(lines: list[Line], molecules: Sequence[Item], unit: float) -> list[Line]:
     """Joins the columns of a legend that is set with tabs: `R = Me    3a    85%`. The result runs from the top."""
     joined: list[tuple[Line, set[str]]] = []
+    grid = _Grid(unit, (line.box for line in lines))
     for line in sorted(lines, key=lambda line: line.box.x0):
         holds = _holds(line.text)
-        on_the_left = [index for index, (other, _) in enumerate(joined) if on_one_row(other.box, line.box)]
+        on_the_left = [index for index in grid.near(line.box) if on_one_row(joined[index][0].box, line.box)]
         if on_the_left:
             index = max(on_the_left, key=lambda index: joined[index][0].box.x1)
             left, held = joined[index]
             gap = line.box._replace(x0=left.box.x1, x1=line.box.x0)
             is_near = gap.width < unit * (5 if "value" in held else 2.5 if "value" in holds else 1.5)
-            is_clear = not any(each.box.shared_area(gap) for each in molecules)
-            if is_near and is_clear and holds and held - {"yield"} and not holds & held:
+            goes_on = is_near and holds and held - {"yield"} and not holds & held
+            if goes_on and not any(each.box.shared_area(gap) for each in molecules):
                 joined[index] = Line(f"{left.text}, {line.text}", Box.around([left.box, line.box])), held | holds
+                grid.add(index, line.box)
                 continue
+        grid.add(len(joined), line.box)
         joined.append((line, holds))
     return sorted((line for line, _ in joined), key=lambda line: (line.box.y0, line.box.x0))
 
@@ -99,6 +132,8 @@ def gather(molecules: Sequence[Item], lines: Sequence[Line]) -> tuple[dict[int, 
     unit = line_height(lines)
     lines = _tabs_closed([line for line in lines if not is_prose(line.text)], molecules, unit)
     has_label = [bool(leading_label(line.text)[0]) for line in lines]
+    boxes = [line.box for line in lines]
+    line_grid, molecule_grid = _grid_of(boxes, unit, ()), _grid_of([each.box for each in molecules], unit, boxes)
     owners: dict[int, int] = {}
     labelled: set[int] = set()
 
@@ -113,15 +148,15 @@ def gather(molecules: Sequence[Item], lines: Sequence[Line]) -> tuple[dict[int, 
                 continue
             owners[index] = owner
             labelled.update([owner] * has_label[index])
-            for other, line in enumerate(lines):
-                if other not in owners and (step := _to_line(line.box, lines[index].box, unit, has_label[other])) < 3:
+            for other in line_grid.near(boxes[index]):
+                if other not in owners and (step := _to_line(boxes[other], boxes[index], unit, has_label[other])) < 3:
                     heapq.heappush(links, (step, other, owner, False))
 
     spread(
         [
             (_to_molecule(line.box, each.box, unit) + _kinship(line, each), index, each.id, False)
             for index, line in enumerate(lines)
-            for each in molecules
+            for each in (molecules[near] for near in molecule_grid.near(line.box))
         ]
     )
     for index in range(len(lines)):

@@ -9,9 +9,8 @@ _DEGREES = r"(?: ?[°o]\s?C\b|°| ?deg(?:rees)?\.? ?C\b| C\b)"
 _ROOM = r"(?<![A-Za-z])(?:r\.? ?t\b\.?|R\.?T\b\.?|[Rr]oom temp(?:erature|\.)?|[Aa]mbient(?: temp(?:erature|\.))?)"
 _SIGNED = rf"(?:[-+] ?)?{NUMBER}"
 _LINK = r" ?(?:to|then|→|->|-|~) ?"
-_ONE_TEMPERATURE = (
-    rf"(?:(?<![\w.)]){_SIGNED}(?:{_DEGREES}| K\b)|{_ROOM}|\b[Rr]eflux(?:ing|ed)?\b|Δ|∆|\b[Hh]eat(?:ing)?\b)"
-)
+HEATING = r"\b[Rr]eflux(?:ing|ed)?\b|Δ|∆|\b[Hh]eat(?:ing)?\b"
+_ONE_TEMPERATURE = rf"(?:(?<![\w.)]){_SIGNED}(?:{_DEGREES}| K\b)|{_ROOM}|{HEATING})"
 TEMPERATURE = re.compile(
     rf"(?:\bT ?[:=] ?)?(?:(?<![\w.)]){_SIGNED}{_LINK})?{_ONE_TEMPERATURE}"
     rf"(?:{_LINK}(?:{_SIGNED}{_DEGREES}|{_ONE_TEMPERATURE}))*"

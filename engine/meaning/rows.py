@@ -1,9 +1,8 @@
 """The rows of a table as variants."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
-from rxnlens.engine.document import Reaction, Role, Structure, Variant
+from rxnlens.engine.document import Problem, Reaction, Role, Structure, Variant
 from rxnlens.engine.meaning.checks import carbons
 from rxnlens.engine.meaning.reactions import MISFIT, Schemes, told, warned
 from rxnlens.engine.meaning.scheme import EXACT, Scheme, filled_in, placeless
@@ -12,16 +11,15 @@ from rxnlens.engine.meaning.templates import Template
 from rxnlens.engine.meaning.values import Values, over
 
 
-def from_row(
-    schemes: Schemes, reaction: Reaction, row: Row, known: Mapping[str, Structure], has_products: bool
-) -> Variant:
-    scheme = schemes.of(reaction)
+def from_row(schemes: Schemes, reaction: Reaction, row: Row, has_products: bool) -> Variant:
+    scheme, known = schemes.of(reaction), schemes.known
     drawn = [(column, schemes.sheet.template(item) or Template.of(Structure())) for column, item in row.molecules]
     if not drawn and not row.case.values:
         drawn = [(column, Template.of(known[label])) for column, label in row.labels if label in known]
     case = row.case
     if row.molecules and (label := schemes.sheet.label(row.molecules[-1][1].id)):
-        case = replace(case, label=label)
+        column = row.molecules[-1][0]
+        case = replace(case, label=label, names_product=column is Column.PRODUCT or len(row.molecules) > 1)
     if len(drawn) == 1 and (variant := scheme.with_fragment(drawn[0][1])):
         return told(variant, case)
     if has_products and row.molecules and all(column is Column.SUBSTRATE for column, _ in drawn):
@@ -81,7 +79,7 @@ def _from_drawn(scheme: Scheme, drawn: list[tuple[Column, Template]], values: Va
         variant,
         reactants=(*(placeless(each.structure) for each in substrates), *common),
         products=tuple(placeless(each.structure) for each in products),
-        problems=(),
+        problems=tuple(map(Problem, scheme.doubts)),
     )
 
 

@@ -45,7 +45,11 @@ def filled_in(template: Template, values: Values) -> tuple[Structure, list[str]]
 
 
 class Scheme:
-    def __init__(self, members: Sequence[Member], floating: frozenset[str] | None = None) -> None:
+    def __init__(
+        self, members: Sequence[Member], floating: frozenset[str] | None = None, doubts: Sequence[str] = ()
+    ) -> None:
+        """`doubts` hold for each of its variants."""
+        self.doubts = doubts
         self.members = _with_names_agreed(members)
         self.templates = [member.template for member in self.members]
         self.names = {name for template in self.templates for name in template.names}
@@ -66,9 +70,11 @@ class Scheme:
                 for index in self.indices(role)
                 if self.members[index].item or index in made
             )
-            for role in (Role.REACTANT, Role.CONDITION, Role.PRODUCT)
+            for role in Role
         ]
-        return Variant("", reactants, agents, products, problems=tuple(map(Problem, dict.fromkeys(problems))))
+        return Variant(
+            "", reactants, agents, products, problems=tuple(map(Problem, dict.fromkeys([*problems, *self.doubts])))
+        )
 
     def with_values(self, values: Values, own: Mapping[int, Values] | None = None) -> Variant:
         """`own` holds, by item, the values that a molecule's own legend gives it."""
@@ -84,7 +90,7 @@ class Scheme:
             built = self.with_compound(Template.of(made[products[0]]), Role.PRODUCT)
             if built and built.cost < EXACT and not any(each.generic_names for each in built.variant.reactants):
                 _, problems = filled_in(self.templates[products[0]], values)
-                return replace(built.variant, problems=tuple(map(Problem, problems)))
+                return replace(built.variant, problems=tuple(map(Problem, [*problems, *self.doubts])))
         return self.variant(made, problems)
 
     def with_fragment(self, fragment: Template) -> Variant | None:
@@ -132,7 +138,7 @@ class Scheme:
         if not all(site.is_expected for site in fit.sites):
             problems.append("It has a substituent that the generic scheme lacks, which was carried over.")
         if fit.is_ambiguous:
-            problems.append("It fits the generic drawing in more than one place.")
+            problems.append("It fits the generic drawing in more than one place, or either way round.")
         made = {source: compound.structure}
         try:
             for index, template in enumerate(self.templates):
@@ -214,7 +220,7 @@ class Scheme:
         for letter in self._counts[:1]:
             for count in _COUNTS:
                 made = [filled_in(template, {(letter,): str(count)})[0] for template in self.templates]
-                yield self._changed(dict(enumerate(map(Template.of, made))))
+                yield self.changed(dict(enumerate(map(Template.of, made))))
 
     def _with_any_aryl(self, product: int) -> Iterator[tuple[float, str, "Scheme"]]:
         """A benzene ring with an R on it stands for thiophenes too. One without may, but that is marked."""
@@ -229,7 +235,7 @@ class Scheme:
                 doubt = (
                     "" if ring in with_groups else "One of its rings is not the generic scheme's; it was carried over."
                 )
-                yield (EXACT + 0.5 if doubt else 0.7), doubt, self._changed({product: ours, found.member: theirs})
+                yield (EXACT + 0.5 if doubt else 0.7), doubt, self.changed({product: ours, found.member: theirs})
 
     def _without_benzo(self, product: int) -> Iterator[tuple[float, str, "Scheme"]]:
         """A fused benzene ring drawn in broken lines may be there or not."""
@@ -240,11 +246,12 @@ class Scheme:
             theirs = found and self.templates[found.member].unfused(tuple(found.atoms.values()))
             if ours and found and theirs:
                 doubt = "It lacks a fused ring of the generic scheme, which was left out of its reactant too."
-                yield EXACT, doubt, self._changed({product: ours[0], found.member: theirs[0]})
+                yield EXACT, doubt, self.changed({product: ours[0], found.member: theirs[0]})
 
-    def _changed(self, templates: Mapping[int, Template]) -> "Scheme":
+    def changed(self, templates: Mapping[int, Template], *doubts: str) -> "Scheme":
         members = [each._replace(template=templates.get(i, each.template)) for i, each in enumerate(self.members)]
-        return Scheme(members, self.floating)
+        floating = self.floating.union(*(template.floating for template in templates.values()))
+        return Scheme(members, floating, (*self.doubts, *doubts))
 
 
 def _without(mol: Chem.Mol, names: frozenset[str]) -> Chem.Mol:

@@ -2,7 +2,9 @@
 
 import re
 from dataclasses import replace
+from functools import cached_property
 
+from rxnlens.engine.chemistry.lists import plain
 from rxnlens.engine.document import Figure, Item, Kind, Reaction, Role, Structure
 from rxnlens.engine.meaning.footnotes import footnotes_of
 from rxnlens.engine.meaning.identifiers import leading_label, without_footnotes
@@ -27,17 +29,21 @@ class Sheet:
         self._templates: dict[int, Template] = {}
         texts = [item for item in figure.items if item.kind is not Kind.MOLECULE]
         self.notes = {item.id for item in texts if item.id in self.in_reactions and self._is_note(item)}
-        loose = list(lines_of(item for item in texts if item.id not in self.in_reactions - self.notes))
+        loose = list(lines_of(item for item in texts if item.id in self.notes or item.id not in self.in_reactions))
         self.tables = find_tables(loose, [item for item in self.molecules if item.id not in self.in_reactions])
         self.in_tables = {item.id for table in self.tables for row in table.rows for _, item in row.molecules}
-        outside = [line for line in loose if not any(table.box.contains(line.box.centre) for table in self.tables)]
+        is_inside = {line: any(table.box.contains(line.box.centre) for table in self.tables) for line in loose}
+        outside = [line for line in loose if not is_inside[line]]
         notes, blocks = gather([item for item in self.molecules if item.id not in self.in_tables], outside)
         self._rows = notes
-        inside = [line for line in loose if line not in outside and line.text[0].isalnum()]
+        inside = [line for line in loose if is_inside[line] and line.text[0].isalnum()]
         self.cases = {item_id: read_cases(rows, self._sole_name(item_id)) for item_id, rows in notes.items()}
         self.cases |= self._labels_in_tables(inside)
         self._hand_over_tables()
-        self.legends = [cases for block in blocks if (cases := _with_values(read_cases(block)))]
+        apart = [read_cases(block) for block in blocks]
+        self.legends = [legend for cases in apart if (legend := _with_values(cases))]
+        # The labels with a result that stand by no molecule.
+        self.strays = [case.label for cases in apart for case in cases if case.outcome.is_stated and not case.values]
         mended = without_footnotes(case.label for cases in self.cases.values() for case in cases)
         for case in (case for cases in self.cases.values() for case in cases):
             label = mended.get(case.label, case.label)
@@ -92,7 +98,11 @@ class Sheet:
 
     def template(self, item: Item) -> Template | None:
         if item.id not in self._templates and item.structure and item.structure.smiles:
-            self._templates[item.id] = Template.of(item.structure)
+            template = Template.of(item.structure)
+            is_in_words = item.kind is not Kind.MOLECULE and template.is_link
+            self._templates[item.id] = (
+                template.starting_with(plain(item.text).split("-")[0].strip()) if is_in_words else template
+            )
         return self._templates.get(item.id)
 
     def label(self, item_id: int) -> str:
@@ -100,6 +110,9 @@ class Sheet:
         cases = [case for case in self.cases.get(item_id, ()) if case.label]
         is_own = cases and (not cases[0].values or len(self.cases[item_id]) == 1)
         return cases[0].label if is_own else ""
+
+    def labels_in(self, reaction: Reaction) -> set[str]:
+        return {self.label(item_id) for role in Role for item_id in reaction.ids(role)}
 
     def result(self, reaction: Reaction) -> str:
         """As printed at its products. It has failed only if every one of them has."""
@@ -117,10 +130,11 @@ class Sheet:
         cases = _with_values(self.cases.get(item.id, []))
         sole = self._sole_name(item.id)
         named = {name for case in cases for name in names_in(case.values)}
-        if sole and len(named) == 1 and named.isdisjoint(self._all_names()):
+        if sole and len(named) == 1 and named.isdisjoint(self._all_names):
             return [replace(case, values={(sole,): next(iter(case.values.values()))}) for case in cases]
         return cases
 
+    @cached_property
     def _all_names(self) -> set[str]:
         return {name for item in self.molecules for name in variables_of(item.structure)} | {"n", "m"}
 

@@ -45,6 +45,10 @@ class Substance:
     mol_percent: float | None = None
     amount: str = ""  # every amount as printed: "0.2 mmol, 2.0 equiv"
 
+    @property
+    def printed(self) -> str:
+        return f"{self.name} ({self.amount})" if self.amount else self.name
+
 
 def split_outside_brackets(text: str, separator: re.Pattern[str]) -> list[str]:
     depths, depth = [], 0

@@ -37,7 +37,9 @@ class Column(Enum):
 _COMMON = re.compile(
     r"(?i:cat|ligand|solvent|base|additive|oxidant|acid|conditions?|reagent|variation|deviation|change|metal|pre-?cat)"
 )
-_UNIT = re.compile(r"[(\[/] ?(°C|oC|h(?!\])|min|d(?!\])|mol ?%|equiv\.?|eq\.?|mL|M|mmol|atm|bar)(?![A-Za-z])")
+_UNIT = re.compile(r"[(\[/] ?(°C|oC|h(?!\])|min|d(?!\])|mol ?%|equiv\.?|eq\.?|mL|M|mmol|atm|bar)(?![A-Za-z\d])")
+_WORD = re.compile(r"\S+(?: (?:[(\[][^)\]]*[)\]]\S*|%\S*|°C|h\b))*")  # with the brackets or the unit after it
+_IN_BRACKETS = re.compile(r"[(\[][^()\[\]]+[)\]]\S*")
 _BLANK = re.compile(r"[-_/]*|[Nn]one")
 _DITTO = ("''", "ditto", "〃")
 
@@ -65,10 +67,10 @@ def _is_telling(heading: str) -> bool:
     return not is_result and (_column(heading) is not Column.CONDITION or bool(_COMMON.match(heading)))
 
 
-def _words(line: Line) -> list[Line]:
-    """With boxes by their share of the letters. What is in brackets stays with the word before it."""
+def _words(line: Line, word: re.Pattern[str] = _WORD) -> list[Line]:
+    """With boxes by their share of the letters."""
     step = line.box.width / len(line.text)
-    spans = [match.span() for match in re.finditer(r"\S+(?: (?:[(\[][^)\]]*[)\]]\S*|%\S*|°C|h\b))*", line.text)]
+    spans = [match.span() for match in word.finditer(line.text)]
     return [
         Line(line.text[start:end], line.box._replace(x0=line.box.x0 + start * step, x1=line.box.x0 + end * step))
         for start, end in spans
@@ -77,15 +79,14 @@ def _words(line: Line) -> list[Line]:
 
 def find_tables(lines: Sequence[Line], molecules: Sequence[Item]) -> list[Table]:
     tables: list[Table] = []
-    for seed in sorted(lines, key=lambda line: line.box.y0):
-        if _column(seed.text) not in (Column.ENTRY, Column.YIELD) or not _is_telling(seed.text) or is_prose(seed.text):
-            continue
-        if any(table.box.contains(seed.box.centre) for table in tables):
+    seeds = [line for line in lines if _column(line.text) in (Column.ENTRY, Column.YIELD) and _is_telling(line.text)]
+    for seed in sorted(seeds, key=lambda line: (_column(line.text) is Column.YIELD, line.box.y0)):
+        if is_prose(seed.text) or any(table.box.contains(seed.box.centre) for table in tables):
             continue
         for headings in _side_by_side(_headings(seed, lines)):
             if table := _table(headings, lines, molecules):
                 tables.append(table)
-    return tables
+    return sorted(tables, key=lambda table: table.box.y0)
 
 
 def _headings(seed: Line, lines: Sequence[Line]) -> list[Line]:
@@ -96,21 +97,27 @@ def _headings(seed: Line, lines: Sequence[Line]) -> list[Line]:
         if line.box.gaps(band)[1] < 0 and not re.fullmatch(rf"{NUMBER}[a-z]?", line.text):
             words = _words(line)
             cells += words if sum(_is_telling(word.text) for word in words) >= 3 else [line]
-    own = [cell for cell in cells if abs(cell.box.centre[1] - seed.box.centre[1]) < 0.8 * seed.box.height]
-    units = [
-        line
-        for line in lines
-        if line not in own
-        and line.text[0] in "(["
-        and -1 < line.box.y0 - seed.box.y1 + 0.5 * seed.box.height < 1.5 * seed.box.height
-    ]
+    height = seed.box.height
+    # Beside a heading of one line, the first of two lines stands higher.
+    own = [cell for cell in cells if -1.2 * height < cell.box.centre[1] - seed.box.centre[1] < 0.8 * height]
+    second_row = (line for line in lines if -1 < line.box.y0 - seed.box.y1 + 0.5 * height < 1.5 * height)
+    units = [line for line in second_row if line.text[0] in "([" and line not in own]
+    names = [cell for cell in own if cell.text[0] not in "(["]
+    parts = [part for cell in own + units for part in ([cell] if cell in names else _units_in(cell, names))]
     headings: list[Line] = []
-    for cell in sorted(own + units, key=lambda cell: cell.box.x0):
-        if headings and (cell.box.x0 < headings[-1].box.x1 or (cell in own and cell.text[0] == "(")):
+    for cell in sorted(parts, key=lambda cell: cell.box.x0):
+        if headings and (cell.box.x0 < headings[-1].box.x1 or (cell not in units and cell.text[0] == "(")):
             first, second = sorted((headings.pop(), cell), key=lambda each: (each.text[0] == "(", each.box.y0))
             cell = Line(f"{first.text} {second.text}", Box.around([first.box, second.box]))
         headings.append(cell)
     return headings
+
+
+def _units_in(line: Line, names: list[Line]) -> list[Line]:
+    """The units of several columns may have been read as one line, which must not tie their headings together."""
+    if _spanned(line, names) < 2:
+        return [line]
+    return [Line(text, box._replace(x0=box.centre[0], x1=box.centre[0])) for text, box in _words(line, _IN_BRACKETS)]
 
 
 def _side_by_side(headings: list[Line]) -> Iterator[list[Line]]:
@@ -189,7 +196,7 @@ def _anchors(cells: list[tuple[int, Line]], columns: list[Column], unit: float) 
         room = 0.7 * statistics.median(gaps) if gaps else 0.0
         for column, cell in cells:
             is_new = not any(on_one_row(cell.box, box) or abs(cell.box.y0 - box.y0) < room for box in found)
-            if column == key and is_new and cell.text[0] != "(" and len(cell.text) < 16:
+            if column == key and is_new and cell.text[0] not in "(%" and len(cell.text) < 16:
                 found.append(cell.box)
         found.sort(key=lambda box: box.y0)
     heights = [box.centre[1] for box in found]
@@ -245,6 +252,7 @@ def _row(
             conditions.append(_condition(heading.text, text))
     row.case.conditions = ", ".join(conditions)
     named = [label for column, label in row.labels if column is Column.PRODUCT]
+    row.case.names_product = bool(named)
     named += [label for column, label in row.labels if row.molecules]
     row.case.label = named[0] if named else entry or "".join(label for _, label in row.labels[:1])
     return row
@@ -279,9 +287,10 @@ def _read_groups(row: Row, heading: str, text: str) -> None:
 def _condition(heading: str, text: str) -> str:
     """A bare number takes the unit of its heading: `25` under `T (°C)`, `K2CO3 (2)` under `base (equiv)`."""
     unit = _UNIT.search(heading)
-    if not unit:
-        return text
-    if re.fullmatch(rf"-?{NUMBER}", text):
+    is_number = re.fullmatch(rf"[-<>]?{NUMBER}", text)
+    if not unit:  # under `catalyst` a number is a label, and elsewhere it says nothing without its heading
+        return f"{heading} = {text}" if is_number and not _COMMON.match(heading) else text
+    if is_number:
         is_setting = _column(heading) in (Column.TIME, Column.TEMPERATURE)
         return f"{text} {unit[1]}" if is_setting else f"{heading[: unit.start()].strip()} ({text} {unit[1]})"
     return re.sub(rf"\(({NUMBER})\)$", rf"(\1 {unit[1]})", text)

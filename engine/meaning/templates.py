@@ -51,6 +51,18 @@ class Template:
         labels = [{drawing.atoms[bond.begin].label, drawing.atoms[bond.end].label} for bond in drawing.bonds]
         return {label for pair in labels if IN_RING in pair for label in pair if label in self.names}
 
+    @property
+    def is_link(self) -> bool:
+        """Two generic groups and no more, such as Ar-Ar'."""
+        return len(self.names) == self.mol.GetNumAtoms() == 2 and self.mol.GetNumBonds() == 1
+
+    def starting_with(self, name: str) -> "Template":
+        """A link that lies level, with this group on the left."""
+        mol = Chem.Mol(self.mol)
+        for index, other in enumerate(self.names):
+            mol.GetConformer().SetAtomPosition(index, (0.0 if other == name else 1.5, 0.0, 0.0))
+        return Template(self.structure, mol)
+
     def ring_of(self, atom: int) -> tuple[int, ...]:
         return min((ring for ring in self.mol.GetRingInfo().AtomRings() if atom in ring), key=len, default=())
 

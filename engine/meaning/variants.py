@@ -8,7 +8,7 @@ from functools import reduce
 from rxnlens.engine.document import Reaction, Role, Structure, Variant
 from rxnlens.engine.meaning.conditions import conditions_text, parse_conditions
 from rxnlens.engine.meaning.galleries import from_galleries
-from rxnlens.engine.meaning.identifiers import letters_of
+from rxnlens.engine.meaning.identifiers import letters_of, series_of
 from rxnlens.engine.meaning.legends import Case, read_cases
 from rxnlens.engine.meaning.notes import lines_of
 from rxnlens.engine.meaning.outcomes import Outcome
@@ -22,19 +22,37 @@ from rxnlens.engine.meaning.values import names_in, over
 def variants_of(sheet: Sheet, known: Mapping[str, Structure]) -> dict[int, list[Variant]]:
     """By the reaction's id. `known` has the structure of each label that the figure uses."""
     found: dict[int, list[Variant]] = defaultdict(list)
-    schemes = Schemes(sheet)
+    schemes = Schemes(sheet, known)
     if not schemes.reactions:
         return found
     for table in sheet.tables:
         reaction = schemes.by_place(table.box)[0]
-        found[reaction.id] += [from_row(schemes, reaction, row, known, table.has_products) for row in table.rows]
+        found[reaction.id] += [from_row(schemes, reaction, row, table.has_products) for row in table.rows]
     for reaction, variant in from_galleries(schemes):
         found[reaction.id].append(variant)
     for reaction in schemes.reactions:
         found[reaction.id][:0] = _from_legends(schemes, reaction, with_constants=not found[reaction.id])
-        variants = [warned(variant, schemes.gaps(reaction)) for variant in found[reaction.id]]
+        gaps = schemes.gaps(reaction)
+        variants = [warned(_by_numbering(sheet, reaction, variant), gaps) for variant in found[reaction.id]]
         found[reaction.id] = _with_drawn_outcome(sheet, reaction, variants)
     return found
+
+
+def lost_entries(sheet: Sheet, variants: Mapping[int, list[Variant]]) -> Iterator[tuple[int, str]]:
+    """For a product such as 3: the cases 3a, 3b, ... that are printed with a yield and have become no variant."""
+    made = {variant.label for each in variants.values() for variant in each}
+    for item_id in dict.fromkeys(item_id for reaction in sheet.figure.reactions for item_id in reaction.products):
+        series = series_of(sheet.label(item_id))
+        lost = [label for label in sheet.strays if series and series_of(label) == series and label not in made]
+        if lost and variables_of(sheet.figure.item(item_id).structure):
+            yield item_id, f"No molecule was found for the result of {', '.join(lost)}: draw a box around each."
+
+
+def _by_numbering(sheet: Sheet, reaction: Reaction, variant: Variant) -> Variant:
+    """Wherever it is printed, 3a is a case of the scheme's 3."""
+    series = series_of(variant.label) if letters_of(variant.label) else None
+    roles = [role for role in Role for item_id in reaction.ids(role) if series_of(sheet.label(item_id)) == series]
+    return replace(variant, names_product=Role.PRODUCT in roles) if roles else variant
 
 
 def _with_drawn_outcome(sheet: Sheet, reaction: Reaction, variants: list[Variant]) -> list[Variant]:
@@ -76,8 +94,10 @@ def _from_legends(schemes: Schemes, reaction: Reaction, with_constants: bool) ->
         labels = [
             found.label for cases in of_products if (found := case if cases is leading else _partner(case, cases))
         ]
-        label = labels[0] if labels else case.label
-        yield told(scheme.with_values(values, own), replace(case, label=label, outcome=outcome))
+        label, names_product = labels[0] if labels else case.label, bool(labels) or leading in loose
+        yield told(
+            scheme.with_values(values, own), replace(case, label=label, outcome=outcome, names_product=names_product)
+        )
 
 
 def _partner(case: Case, others: list[Case]) -> Case | None:

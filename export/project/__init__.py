@@ -1,4 +1,4 @@
-"""The `.rxnlens` project file: see docs/project-file.md."""
+"""The `.rxnlens` project file: see docs/formats.md."""
 
 from rxnlens.export.project.project import SUFFIX, Project, recoverable
 

@@ -9,7 +9,7 @@ from rxnlens.engine.errors import InputError
 from rxnlens.export.atomic import replacing
 from rxnlens.export.project.codec import DAMAGE
 
-VERSION = 1
+VERSION = 2  # added the verdicts on variants
 APPLICATION_ID = int.from_bytes(b"RXNL")
 SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};

@@ -273,6 +273,8 @@ class Project:
                 # The claim is known on this machine only, and the file may be on a shared drive.
                 if self._value("PRAGMA data_version") != self._data_version:
                     raise ExportError(f"{self.path}: changed by someone else meanwhile; save under another name")
+                # An older rxnlens must refuse the file from now on, or it would drop the fields that it does not know.
+                self._connection.execute(f"PRAGMA user_version = {database.VERSION}")
                 yield
 
 

@@ -5,8 +5,7 @@ from functools import cache
 import jinja2
 
 from rxnlens.export.fields import caveat, fields_of
-from rxnlens.export.records import name_of
-from rxnlens.export.text import one_line
+from rxnlens.export.text import name_of, one_line
 
 
 @cache

@@ -13,9 +13,9 @@ from typing import Any
 from rxnlens.export.job import Job
 from rxnlens.export.molfiles import rxnfile
 from rxnlens.export.pictures import cropping
-from rxnlens.export.records import Record, name_of
+from rxnlens.export.records import Record
 from rxnlens.export.templates import template
-from rxnlens.export.text import one_line
+from rxnlens.export.text import name_of, one_line
 
 Node = dict[str, Any]
 METADATA = "ro-crate-metadata.json"
@@ -70,11 +70,12 @@ def _file(folder: str, name: str, kind: str, content: bytes) -> Node:
 
 def _entry(folder: str, records: list[Record], parts: list[Node], now: str) -> Node:
     document, figure = records[0].document, records[0].figure
+    place = name_of(document.source), f"page {figure.page}", figure.name
     return {
         "@id": folder,
         "@type": "Dataset",
         "genre": "experiment",  # or eLabFTW files it as a resource
-        "name": one_line(", ".join(filter(None, (name_of(document), f"page {figure.page}", figure.name)))),
+        "name": one_line(", ".join(filter(None, place))),
         "author": _AUTHOR,
         "dateCreated": now,
         "keywords": "rxnlens,literature",

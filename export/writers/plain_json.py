@@ -2,18 +2,19 @@
 
 from collections import defaultdict
 from dataclasses import fields
+from itertools import groupby
 from typing import Any
 
 import msgspec
 
 from rxnlens.engine.document import Document, Figure, Item, Kind, Role, Structure
 from rxnlens.engine.geometry import Box
-from rxnlens.export.fields import rounded_down
 from rxnlens.export.job import Job
 from rxnlens.export.options import Which
 from rxnlens.export.project.codec import plain_number
 from rxnlens.export.reaction_smiles import reaction_smiles
-from rxnlens.export.records import Compound, Record
+from rxnlens.export.records import Compound, Record, record_of
+from rxnlens.export.text import rounded_down
 
 FORMAT = 1
 Json = dict[str, Any]
@@ -46,11 +47,12 @@ def _document(document: Document, records: list[Record], *, with_all_figures: bo
 
 def _figure(figure: Figure, records: list[Record]) -> Json:
     reactions: list[Json] = []
-    for record in records:
-        if record.variant:
-            reactions[-1]["failed_variants" if record.failed else "variants"].append(_variant(record))
-        else:
-            reactions.append(_reaction(record))
+    for name, group in groupby(records, lambda record: record.drawn_id):
+        drawn, *variants = group
+        if drawn.variant:  # accepted on its own, it still needs its reaction to hang under
+            variants.insert(0, drawn)
+            drawn = record_of(drawn.document, figure, drawn.reaction, name=name)
+        reactions.append(_reaction(drawn, variants))
     return {
         "page": figure.page,
         "box": _box(figure.box),
@@ -80,17 +82,15 @@ def _structure(structure: Structure) -> Json:
     }
 
 
-def _reaction(record: Record) -> Json:
+def _reaction(record: Record, variants: list[Record]) -> Json:
     reaction, arrow = record.reaction, record.reaction.arrow
     return {
         **{role.value: reaction.ids(role) for role in Role},
         **_outcome(record),
         "arrow": arrow and {"kind": arrow.kind, "path": [[round(x, 2), round(y, 2)] for x, y in arrow.path]},
         "crossed_out": reaction.failed,
-        "status": reaction.status,
-        "corrected": record.corrected,
-        "variants": [],
-        "failed_variants": [],
+        "variants": [_variant(each) for each in variants if not each.failed],
+        "failed_variants": [_variant(each) for each in variants if each.failed],
     }
 
 
@@ -110,6 +110,8 @@ def _outcome(record: Record) -> Json:
         "parsed_conditions": parsed,
         "completeness": record.completeness,
         "confidence": rounded_down(record.confidence),
+        "status": record.status,
+        "corrected": record.corrected,
         "needs_review": record.needs_review,
         "problems": record.problems,
         "follows": record.follows,

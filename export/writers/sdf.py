@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 
-from rxnlens.engine.document import SURE, Document, Kind
-from rxnlens.export.fields import box_text, fields_of, rounded_down, text_of, yes_or_no
+from rxnlens.engine.document import SURE, Document
+from rxnlens.engine.editing.boxes import loose_molecules
+from rxnlens.export.fields import box_text, fields_of, text_of, yes_or_no
 from rxnlens.export.job import Job
 from rxnlens.export.molfiles import molfile
 from rxnlens.export.options import Which
 from rxnlens.export.reaction_smiles import compound_smiles
-from rxnlens.export.records import Compound, name_of
-from rxnlens.export.text import mdl_value
+from rxnlens.export.records import Compound
+from rxnlens.export.text import mdl_value, name_of, rounded_down
 
 
 def write(job: Job) -> None:
@@ -26,26 +27,20 @@ def write(job: Job) -> None:
 def _lone_molecules(document: Document) -> Iterator[tuple[Compound, dict[str, str]]]:
     """`document` still has its rejected and failed reactions, whose molecules stay out."""
     for figure in document.figures:
-        used = {number for r in figure.reactions for number in r.reactants + r.conditions + r.products}
-        rows = [variant.box for reaction in figure.reactions for variant in reaction.variants if variant.box]
-        for item in figure.items:
-            compound = Compound.of(item)
-            is_used = item.id in used or any(row.contains(item.box.centre) for row in rows)
-            if item.kind == Kind.MOLECULE and compound.is_read and not is_used:
-                problems = " ".join(problem.message for problem in compound.structure.problems)
-                yield (
-                    compound,
-                    {
-                        "role": "none",
-                        "source": name_of(document),
-                        "page": str(figure.page),
-                        "figure": figure.name,
-                        "needs_review": yes_or_no(bool(problems) or compound.structure.confidence < SURE),
-                        "problems": problems,
-                        "doi": document.doi,
-                        "title": document.title,
-                    },
-                )
+        for compound in map(Compound.of, loose_molecules(figure)):
+            problems = " ".join(problem.message for problem in compound.structure.problems)
+            fields = {
+                "role": "none",
+                "source": name_of(document.source),
+                "page": str(figure.page),
+                "figure": figure.name,
+                "needs_review": yes_or_no(bool(problems) or compound.structure.confidence < SURE),
+                "problems": problems,
+                "doi": document.doi,
+                "title": document.title,
+            }
+            if compound.is_read:
+                yield compound, fields
 
 
 def _entry(compound: Compound, fields: dict[str, str], job: Job) -> str:

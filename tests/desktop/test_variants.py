@@ -5,9 +5,11 @@ from drawn_paper import arrow, figure, molecule, text, write_pdf
 
 from rxnlens.desktop.cards.rows import VariantRow
 from rxnlens.desktop.cards.spots import Part
-from rxnlens.engine.document import Kind, Reaction
+from rxnlens.engine.document import Kind, Reaction, Status
 from rxnlens.engine.editing import sketching, structures
-from rxnlens.engine.editing.boxes import set_structure
+from rxnlens.engine.editing.boxes import set_structure, set_text
+from rxnlens.export.options import Options
+from rxnlens.export.project import Project
 
 
 @pytest.fixture
@@ -57,3 +59,35 @@ def test_variants_follow_the_generic_scheme_and_fold_away(user):
 def test_a_variant_is_deleted(user):
     user.click(user.on_row(1, Part.DELETE))
     assert products(user) == ["O=Cc1ccccc1"]
+
+
+def test_variants_are_judged_one_by_one_and_exported_so(user, tmp_path):
+    user.click(user.on_row(1))
+    user.press("X", "A")
+    assert (user.desk.entry.reaction.status, user.desk.selection.variant) == (Status.UNREVIEWED, None)
+    user.window.session.preferences.set("export/format", ".smi")
+    user.will_answer("Export", tmp_path / "out.smi", "OK")
+    user.press("Ctrl+E")
+    user.wait()
+    assert [line.split()[0].split(">")[2] for line in (tmp_path / "out.smi").read_text().splitlines()] == [
+        "O=Cc1ccccc1"
+    ]
+    user.click(user.on_row(1, Part.REJECT))
+    assert user.desk.entry.variant_statuses == [Status.UNREVIEWED, Status.ACCEPTED]
+
+
+def test_a_project_closed_right_after_an_edit_has_the_new_variants(user, tmp_path):
+    user.will_answer(tmp_path / "work.rxnlens")
+    user.press("Ctrl+S")
+    user.click(user.on_box(5))
+    user.desk.edit("Edit Text", lambda figure: set_text(figure, 5, "2b: R = Et, 65%"))
+    user.window.files.close_project()
+    with Project.open(tmp_path / "work.rxnlens") as project:
+        assert project.documents()[0].figures[0].reactions[0].variants[1].products[0].smiles == "CCC=O"
+
+
+def test_an_export_right_after_an_edit_does_not_keep_the_variants_from_following(user, tmp_path):
+    user.click(user.on_box(5))
+    user.desk.edit("Edit Text", lambda figure: set_text(figure, 5, "2b: R = Et, 65%"))
+    user.window.session.interpreter.export(tmp_path / "out.smi", Options(), lambda _: None, lambda _: None)
+    assert products(user) == ["CC=O", "CCC=O"]

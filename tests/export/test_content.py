@@ -13,7 +13,7 @@ from export_readers import READERS, ord_dataset, rows, toolkit
 from export_samples import document, figure, structure
 from PIL import Image
 
-from rxnlens.engine.document import Item, Kind, Problem, Reaction, Status, Structure, Variant
+from rxnlens.engine.document import Item, Kind, Problem, Reaction, Status, Structure, Variant, Verdict
 from rxnlens.engine.geometry import Box
 from rxnlens.export.formats import FORMATS, write
 from rxnlens.export.options import Options, ReactionKey, Which
@@ -277,3 +277,19 @@ def test_words_beside_a_molecule_are_a_remark_or_a_missing_compound_in_variants_
     reaction = Reaction(1, (1, 2), (), (3,), variants=(variant("CO", "C=O", label="5b"),))
     drawn, case = table(tmp_path, replace(figure([], [], []), items=items, reactions=(reaction,)))
     assert (drawn["completeness"], case["completeness"], case["product_labels"]) == (completeness, completeness, "5b")
+
+
+@pytest.mark.parametrize("suffix", READABLE)
+@pytest.mark.parametrize(("which", "reactants"), [(Which.ALL, ["*CO", "CCO", "CCCCO"]), (Which.ACCEPTED, ["CCO"])])
+def test_a_variant_is_written_by_its_own_verdict(tmp_path, suffix, which, reactants):
+    variants = tuple(variant(f"{chain}O", f"{chain}=O", label=chain) for chain in ("CC", "CCC", "CCCC"))
+    verdicts = Verdict(Status.ACCEPTED, "CC"), Verdict(Status.REJECTED, "CCC")
+    drawn = figure(["*CO"], [], ["*C=O"], variants=variants, verdicts=verdicts)
+    written = write(document(drawn), tmp_path / f"out{suffix}", Options(which))
+    parent = ["*CO"] * (suffix == ".json" and which is Which.ACCEPTED)  # there, a variant hangs under its reaction
+    assert [reaction[0][0] for reaction in READERS[suffix](written.paths)] == parent + reactants
+
+
+@pytest.mark.parametrize(("words", "number"), [("0 °C", "0"), ("0 °C to reflux", ""), ("rt, then heat", "")])
+def test_a_reaction_that_ends_in_reflux_has_no_one_temperature(tmp_path, words, number):
+    assert table(tmp_path, figure(["CCO"], [words], ["CC=O"]))[0]["temperature_c"] == number

@@ -23,6 +23,7 @@ from rxnlens.engine.document import (
     Status,
     Structure,
     Variant,
+    Verdict,
 )
 from rxnlens.engine.drawing import Atom, Bond, BondKind, Drawing
 from rxnlens.engine.errors import InputError
@@ -36,7 +37,7 @@ BOX = Box(1, 2, 30.5, 40)
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs fork and resource limits")
 
 
-def reviewed(source="scheme.png"):
+def reviewed(source="scheme.png", version=1):
     """The content of the projects in `projects/`: add to it only what their versions could hold."""
     drawing = Drawing((Atom(1, 2, "R1", box=BOX), Atom(3, 4, "OH", -1, confidence=0.5)), (Bond(0, 1, BondKind.WEDGE),))
     structure = Structure("*O", "a molfile", 0.75, ("R1",), drawing, (Problem("odd", 1),), (drawing,))
@@ -47,6 +48,8 @@ def reviewed(source="scheme.png"):
     arrow = Arrow(((0, 0), (5, 0)), ArrowKind.EQUILIBRIUM)
     variant = Variant("3b", (structure,), yield_percent=85, dr="3:1", failed=True, box=BOX)
     reaction = Reaction(1, (1,), (2,), (1,), arrow, 0.5, status=Status.ACCEPTED, variants=(variant,))
+    if version >= 2:
+        reaction = replace(reaction, cited=(("9b", structure),), verdicts=(Verdict(Status.REJECTED, "3b", BOX),))
     figures = tuple(Figure(page, BOX, items, (reaction,), (arrow,), (BOX,), "Scheme 1", "Words") for page in (1, 1, 3))
     return Document(source, 3, figures, "A title", "10.1000/xyz")
 
@@ -81,10 +84,12 @@ def test_one_file_holds_everything_and_needs_no_original(saved, paper, tmp_path)
 @pytest.mark.parametrize("version", range(1, database.VERSION + 1))
 def test_projects_of_every_version_still_open(version, tmp_path):
     with Project.open(shutil.copy(HERE / "projects" / f"version-{version}.rxnlens", tmp_path)) as project:
-        assert project.documents() == [reviewed()]
+        assert project.documents() == [reviewed(version=version)]
         project.save(replace(reviewed(), title="Edited"))
         with project.open_source(reviewed()) as source:
             assert source.page_size(1) == (40, 30)
+    with closing(sqlite3.connect(project.path)) as connection:  # so that an older release refuses it from now on
+        assert connection.execute("PRAGMA user_version").fetchone() == (database.VERSION,)
 
 
 def test_a_field_added_with_a_default_reads_from_older_bytes():

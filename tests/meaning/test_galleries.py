@@ -3,9 +3,11 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sketches import Sketch, expected, generic, reaction_smiles
+from sketches import Sketch, canonical, expected, generic, reaction_smiles
 
+from rxnlens.engine.chemistry.build import structure_from_drawing
 from rxnlens.engine.document import Document
+from rxnlens.engine.drawing import Atom, Bond, Drawing
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.meaning.interpret import interpret
 from rxnlens.engine.pages.frame import Frame
@@ -185,3 +187,83 @@ def test_groups_come_back_and_a_second_reading_changes_nothing(first, second):
     (variant,) = document.figures[0].reactions[0].variants
     assert reaction_smiles(variant) == expected(f"ClS(=O)(=O){first}.N{second}>>{product}")
     assert interpret(document) == document
+
+
+def level(left, right):
+    return structure_from_drawing(Drawing((Atom(0, 0, left), Atom(25, 0, right)), (Bond(0, 1),)))
+
+
+@pytest.mark.parametrize("in_words", [False, True])
+@pytest.mark.parametrize(
+    ("drawn", "reactants"),
+    [(("2-Py", "Ph"), "Brc1ccccn1.OB(O)c1ccccc1"), (("Ph", "2-Py"), "Brc1ccccc1.OB(O)c1ccccn1")],
+)
+def test_biaryl_is_cut_as_it_is_drawn(in_words, drawn, reactants):
+    product = '"Ar-Ar\'"' if in_words else level("Ar", "Ar'")
+    (variant,) = Sketch().reaction(["{Ar}Br", "{Ar'}B(O)O"], [product]).gallery((level(*drawn), "3a, 85%")).variants()
+    assert reaction_smiles(variant) == expected(f"{reactants}>>c1ccccc1-c1ccccn1")
+    assert not variant.problems
+
+
+def test_terphenyl_can_be_cut_in_two_places_and_is_marked():
+    sketch = Sketch().reaction(["{Ar}Br", "{Ar'}B(O)O"], ["{Ar}{Ar'}"])
+    (variant,) = sketch.gallery(("c1ccccc1-c1ccc(cc1)-c1ccccn1", "3a, 85%")).variants()
+    assert "more than one place" in variant.problems[0].message
+
+
+@pytest.mark.parametrize(
+    "illustration", [("{R}CO", "TS-1"), ("CCCO", "2a (X-ray)"), ("CCCO", ""), ("{R}CO", "2, J = 2.8 Hz")]
+)
+def test_conformer_or_crystal_structure_is_no_variant(illustration):
+    sketch = (
+        Sketch("R = Me").reaction(["{R}C=O"], ["{R}CO"], notes=["1", "2"]).gallery(("CCCO", "2a, 85%"), illustration)
+    )
+    assert [variant.label for variant in sketch.variants()] == ["2a"]
+
+
+def test_compound_with_neither_label_nor_result_is_marked():
+    (variant,) = Sketch().reaction(*AMIDE).gallery(("CC(=O)NC", "")).variants()
+    assert "neither" in variant.problems[0].message
+
+
+def test_scope_and_limitations_is_no_heading_of_failures():
+    sketch = Sketch().reaction(*AMIDE).gallery(("CC(=O)NC", "3a"))
+    sketch.text("Table 2. Scope and Limitations", 120, -40)
+    assert not sketch.variants()[0].failed
+
+
+def test_results_whose_molecules_were_missed_are_named():
+    sketch = Sketch().reaction(*AMIDE, notes=["1", "2", "3"]).gallery(("CC(=O)NC", "3a, 85%"))
+    sketch.text("3b, 70%", 540, 340)
+    figure = sketch.read()
+    assert "3b" in figure.item(figure.reactions[0].products[0]).structure.problems[0].message
+
+
+OXIMES = [
+    (f"{group}C(=O)ON=CC", f"3{letter}, 80%") for letter, group in zip("abc", ("C", "CC", "c1ccccc1"), strict=True)
+]
+
+
+@pytest.mark.parametrize("misread", ["{R}C(=O)ON=NC", "{R}C(=O)ONCC", "BrC(=O)ON=CC"])
+def test_gallery_outvotes_a_misread_generic_product_and_is_marked(misread):
+    variants = Sketch().reaction(["{R}C(=O)Cl", "CC=NO"], [misread]).gallery(*OXIMES).variants()
+    assert [each.reactants[0].smiles for each in variants] == ["CC(=O)Cl", "CCC(=O)Cl", "O=C(Cl)c1ccccc1"]
+    assert all("misread" in each.problems[0].message for each in variants)
+
+
+def test_gallery_of_substrates_outvotes_nothing():
+    sketch = Sketch().reaction(["{R}C(=O)ON=CC"], ["{R}C(=O)ONCC"]).gallery(*OXIMES)
+    assert [each.products[0].smiles for each in sketch.variants()][:1] == [canonical("CC(=O)ONCC")]
+
+
+def test_runner_up_that_has_the_group_of_the_product_is_taken_and_marked():
+    misread = replace(generic("BrC=O"), alternatives=(generic("{R}C=O").drawing,))
+    (variant,) = Sketch().reaction([misread], ["{R}C#N"]).gallery(("CCC#N", "2a, 85%")).variants()
+    assert reaction_smiles(variant) == "CCC=O>>CCC#N"
+    assert "runner-up" in variant.problems[0].message
+
+
+@pytest.mark.parametrize(("entry", "names_product"), [("CCC#N", True), ("O=CC1CC1", False)])
+def test_label_under_a_substrate_is_not_its_products(entry, names_product):
+    (variant,) = Sketch().reaction(["{R}C=O"], ["{R}C#N"]).gallery((entry, "5a, 85%")).variants()
+    assert variant.names_product == names_product

@@ -7,6 +7,8 @@ from rxnlens.engine.document import Document
 from rxnlens.engine.meaning.conditions import conditions_text, parse_conditions
 from rxnlens.engine.meaning.identifiers import label_of, leading_label, without_footnotes
 from rxnlens.engine.meaning.interpret import interpret
+from rxnlens.export.options import Options
+from rxnlens.export.records import records_of
 
 
 def drawn(smiles, note, page=2):
@@ -90,3 +92,63 @@ def test_result_printed_at_the_product(notes, percent, failed):
 def test_carbon_that_no_input_explains(product, conditions, is_marked):
     figure = Sketch().reaction(["CCCCCO"], [product], conditions).read()
     assert bool(figure.items[-1].structure.problems) == is_marked
+
+
+def exported(sketch, *others):
+    return records_of(Document("paper.pdf", figures=(sketch.read(*others),)), "paper", Options())
+
+
+@pytest.mark.parametrize(
+    ("words", "label", "is_marked"),
+    [
+        ("9b (1.2 equiv)", "9b", False),
+        ("9b", "9b", False),
+        ("acetal 9", "9", False),
+        ("ligand L1", "L1", False),
+        ("9", "9", True),
+    ],
+)
+def test_label_among_the_conditions_becomes_an_agent(words, label, is_marked):
+    (record,) = exported(Sketch().reaction(["OCCO"], ["C1OCCO1"], f"TsOH, {words}, THF"), drawn("COCOC", label))
+    assert [agent.smiles for agent in record.agents][1:] == ["COCOC", "C1CCOC1"]
+    assert record.procedure.substances[1].smiles == "COCOC"
+    assert record.needs_review == is_marked
+
+
+@pytest.mark.parametrize(("words", "label"), [("MeCN, rt or A", "A"), ("THF, 2a", "2a")])
+def test_stray_letter_or_label_of_the_product_is_no_agent(words, label):
+    (record,) = exported(Sketch().reaction(["CC=O"], ["CCO"], words, notes=["", "2a"]), drawn("CCO", label))
+    assert len(record.agents) == 1
+
+
+def test_agent_whose_label_has_rivals_leaves_the_reaction_incomplete():
+    (record,) = exported(Sketch().reaction(["CC=O"], ["CCO"], "THF, 9b"), drawn("CO", "9b"), drawn("CN", "9b"))
+    assert record.completeness == "incomplete"
+
+
+def test_generic_compound_among_the_conditions_is_filled_in():
+    scheme = Sketch().reaction(["CO"], ["COC({R})=O"], "Et3N, 2 (1.5 equiv)").gallery(("CCC(=O)OC", "3a, 85%"))
+    _, variant = exported(scheme, drawn("{R}C(Cl)=O", "2"))
+    assert [agent.smiles for agent in variant.agents] == ["CCC(=O)Cl", "CCN(CC)CC"]
+
+
+def test_ligand_named_in_a_table_is_an_agent_of_its_row_alone():
+    scheme = Sketch().reaction(["CC=O"], ["CCO"]).table("Entry|Ligand|Yield", "1|L1|80", "2|L2|60")
+    records = exported(scheme, drawn("CP(C)C", "L1"), drawn("c1ccncc1", "L2"))
+    assert [[agent.smiles for agent in record.agents] for record in records] == [[], ["CP(C)C"], ["c1ccncc1"]]
+
+
+def test_product_does_not_get_the_label_of_its_reactant():
+    records = exported(Sketch().reaction(["{R}C=O"], ["{R}CO"], notes=["1a R = Me\n1b R = Et"]))
+    assert [(record.variant.label, record.products[0].label) for record in records[1:]] == [("1a", ""), ("1b", "")]
+
+
+def test_label_read_two_ways_is_marked_in_the_export_of_its_variant():
+    scheme = Sketch().reaction(["{R}C=O"], ["{R}CO"]).gallery(("CCO", "2a, 85%"))
+    assert exported(scheme, drawn("CCN", "2a"))[1].needs_review
+
+
+def test_molecule_that_cannot_be_filled_in_costs_its_variants_and_not_the_paper(monkeypatch):
+    monkeypatch.setattr("rxnlens.engine.meaning.scheme.fill", lambda *_: int("misread"))
+    figure = Sketch().reaction(["{R}N=O"], ["{R}NO"], notes=["", "2a R = Me"]).read()
+    assert "could not be expanded" in figure.items[1].structure.problems[0].message

@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sketches import Sketch, canonical, expected, reaction_smiles
 
-from rxnlens.engine.document import Document
+from rxnlens.engine.document import Document, Kind
+from rxnlens.engine.geometry import Box
 from rxnlens.engine.meaning.interpret import interpret
 
 NITRILE = (["{R}C=O"], ["{R}C#N"])
@@ -199,3 +200,20 @@ def test_any_text_gives_valid_variants_twice_alike(text):
     document = Document("paper.pdf", figures=(sketch.read(),))
     assert all(reaction_smiles(variant) for variant in document.figures[0].reactions[0].variants)
     assert interpret(document) == document
+
+
+def test_headings_of_one_and_of_two_lines_side_by_side():
+    sketch = Sketch().reaction(["CC=O"], ["CCO"]).table("1|PPh3|THF|0.1|99", "2|XPhos|DMF|0.2|n.d.", y=230)
+    for column, (words, y) in enumerate(
+        [("Entry", 200), ("Ligand", 190), ("Solvent", 200), ("[M1]", 190), ("Yield", 190)]
+    ):
+        sketch.text(words, 60 + 150 * column, y)
+    sketch.add(Kind.TEXT, Box(190, 206, 680, 218), text="(L) () ) ))")
+    assert [(each.label, each.conditions, each.yield_percent, each.failed) for each in sketch.variants()] == [
+        ("1", "PPh3, THF, [M1] = 0.1", 99, False),
+        ("2", "XPhos, DMF, [M1] = 0.2", None, True),
+    ]
+
+
+def test_stray_letters_under_a_generic_molecule_are_no_legend():
+    assert not Sketch().reaction(["{R}C=O"], ["{R}CO"], notes=["1\nO\nI", "2\nPh"]).variants()
