@@ -96,7 +96,7 @@ def _sheet_rows(path: Path, data: bytes) -> Iterator[list[str]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        sheet = CalamineWorkbook.from_filelike(io.BytesIO(data)).get_sheet_by_index(0)
+        sheet = CalamineWorkbook.from_filelike(io.BytesIO(data)).get_sheet_by_index(0, load_merged_cells=False)
     except CalamineError as error:
         raise InputError(str(path), "not an Excel workbook") from error
     for row in sheet.to_python(skip_empty_area=False):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from indigo import Indigo
 from rdkit import Chem
 from rdkit.Chem import rdDepictor
-from rdkit.Chem.EnumerateStereoisomers import EnumerateStereoisomers
+from rdkit.Chem.rdEnumerateStereoisomers import StereoisomerEnumerator
 
 from rxnlens.engine.chemistry.build import (
     drawing_from_molecule,
@@ -216,7 +216,7 @@ PIECES = ["C", "C(C)", "C(O)", "N", "C(=O)", "C=C", "c1ccc(cc1)", "C1CCC(O1)", "
 @settings(derandomize=True, deadline=None, max_examples=100)
 @given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=5), st.integers(0, 63), st.floats(0, 6.3))
 def test_a_molecule_comes_back_from_its_drawing_at_any_angle(pieces, isomer, angle):
-    isomers = list(EnumerateStereoisomers(Chem.MolFromSmiles("Cl" + "".join(pieces) + "Br")))
+    isomers = list(StereoisomerEnumerator(Chem.MolFromSmiles("Cl" + "".join(pieces) + "Br")))
     smiles = Chem.MolToSmiles(isomers[isomer % len(isomers)])
     drawing = drawing_from_molecule(Chem.MolFromSmiles(smiles))
     places = [complex(atom.x, atom.y) * cmath.rect(3, angle) for atom in drawing.atoms]
