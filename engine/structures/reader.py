@@ -94,7 +94,7 @@ class StructureReader:
         is_drawn = any(each.weight > 0.3 and not all(atom.label for atom in each.drawing.atoms) for each in readings)
         if not is_drawn and lettering.blots.is_one_line():
             formula = structure_from_drawing(as_formula(lettering, Box(0, 0, width, height)).mapped(1, (left, top)))
-            if formula.confidence > 0.5:
+            if formula.confidence > max([0.5, *(each.weight for each in readings)]):
                 return [Reading(formula, formula.confidence, Coverage(0.0, 1.0))]
         found = statistics.median((readings and readings[0].drawing.lengths()) or [bond])
         if not 0.75 < found / bond < 1.3:

@@ -30,7 +30,8 @@ def fragments_of(drawing: Drawing) -> list[list[int]]:
 
 
 def _may_be_ion(word: Atom) -> bool:
-    if word.charge or ION.fullmatch(word.label):
+    # A bare I or K is more often the name of the compound.
+    if word.charge or (len(word.label) > 1 and ION.fullmatch(word.label)):
         return True
     return len(word.label) > 2 and not is_known(word.label, 0) and any(is_known(word.label, 0, c) for c in (-1, 1))
 
