@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import pytest
 from drawn_paper import arrow, molecule, text, write_pdf
+from reaction_contents import contents
 
-from rxnlens.engine.document import Figure, Role
+from rxnlens.engine.document import Figure
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.reactions.continuation import continued
 from rxnlens.engine.reactions.layout import parse_layout
@@ -17,11 +18,7 @@ def parsed(page, items, arrows):
 
 
 def chemistry(figures):
-    return [
-        [[item.structure.smiles for item in each.members(reaction, role)] for role in (Role.REACTANT, Role.PRODUCT)]
-        for each in figures
-        for reaction in each.reactions
-    ]
+    return [reaction for each in figures for reaction in contents(each)]
 
 
 @pytest.mark.parametrize("first_read", [1, 2])
@@ -38,4 +35,8 @@ def test_it_is_joined_as_extract_joins_it_whichever_page_is_read_first(launch, e
     user.wait()
     (document,) = user.desk.workspace.papers.values()
     assert engine.calls[0] == ("page", first_read)
-    assert chemistry(document.figures) == chemistry(continued([start, end])) == [[["OCc1ccccc1"], ["O=Cc1ccccc1"]]]
+    assert (
+        chemistry(document.figures)
+        == chemistry(continued([start, end]))
+        == [[["OCc1ccccc1"], ["PCC"], ["O=Cc1ccccc1"]]]
+    )

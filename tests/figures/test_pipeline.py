@@ -11,9 +11,10 @@ import pytest
 from as_brought import RESHAPED
 from PIL import Image
 from rdkit import Chem
+from reaction_contents import contents
 
 from rxnlens.engine.boxes.detector import Detector
-from rxnlens.engine.document import Kind, Role
+from rxnlens.engine.document import Role
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.pages.source import open_source
 from rxnlens.engine.pipeline import Engine
@@ -28,13 +29,6 @@ PROSE = "The alcohol was stirred with the oxidant until none of it was left, and
 @pytest.fixture(scope="module")
 def engine():
     return Engine()
-
-
-def contents(figure):
-    def content(item):
-        return item.structure.smiles if item.kind is Kind.MOLECULE else item.text
-
-    return [[[content(item) for item in figure.members(each, role)] for role in Role] for each in figure.reactions]
 
 
 @cache

@@ -9,10 +9,10 @@ from as_brought import RESHAPED, SAVED, encoded
 from drawn_paper import two_steps, write_pdf
 from PIL import Image
 from rdkit import Chem
+from reaction_contents import contents
 
 from rxnlens.cli.main import main
 from rxnlens.desktop import SAMPLE
-from rxnlens.engine.document import Kind, Role
 from rxnlens.engine.pipeline import Engine
 from rxnlens.training.sample import Scheme
 
@@ -45,14 +45,7 @@ def engine():
 
 
 def reactions(document):
-    def content(item):
-        return item.structure.smiles if item.kind is Kind.MOLECULE else item.text
-
-    return [
-        (figure.page, [[content(item) for item in figure.members(reaction, role)] for role in Role])
-        for figure in document.figures
-        for reaction in figure.reactions
-    ]
+    return [(figure.page, roles) for figure in document.figures for roles in contents(figure)]
 
 
 @pytest.mark.parametrize("name", SAVED)
