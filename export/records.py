@@ -205,7 +205,9 @@ def _is_remark(text: str) -> bool:
 def _concrete(structures: tuple[Structure, ...], generic: list[Compound]) -> list[Compound]:
     """A variant's side. What the drawn reaction has only a name for is missing here too, unless the row supplies it."""
     unread = [compound for compound in generic if not compound.is_read]
-    return [*map(Compound, structures), *unread[: max(len(generic) - len(structures), 0)]]
+    labels = {compound.smiles: compound.label for compound in generic if "*" not in compound.smiles}
+    compounds = (Compound(structure, labels.get(structure.smiles, "")) for structure in structures)
+    return [*compounds, *unread[: max(len(generic) - len(structures), 0)]]
 
 
 def _link_steps(records: list[Record]) -> None:

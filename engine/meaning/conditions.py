@@ -35,6 +35,7 @@ _LIGHT = re.compile(
 _OTHER_SETTING = re.compile(rf"\b(?:MW|[μm]W|[Mm]icrowave|sealed tube|pH ?=? ?{NUMBER}|{NUMBER} ?(?:W|mA|V))\b")
 _LEFT_OUT = re.compile(r"\s*(?:- ?[A-Za-z(\d]|(?:[Ww]ithout|[Nn]o|w/o) )")  # a by-product, or what an entry omits
 _REPLACED = re.compile(r"\b(?:instead|in place) of \S+")
+_RESULT_OF = re.compile(r"\b(conversion|yield) of \d+[a-z]*\b(?! ?%|\.\d)")  # names a compound that is not added
 _LOADING = re.compile(rf"([^\s,;]+) ?\(({NUMBER}) ?%\)|({NUMBER}) ?% ([^\s,;]+)")
 
 
@@ -124,7 +125,7 @@ def _printed(matches: list[re.Match[str]]) -> str:
 
 
 def _step(text: str) -> Step:
-    _, rest = take_outcome(_loadings_marked(text))
+    _, rest = take_outcome(_RESULT_OF.sub(r"\1", _loadings_marked(text)))
     temperatures, rest = _take(quantities.TEMPERATURE, rest)
     times, rest = _take(quantities.TIME, rest)
     lights, rest = _take(_LIGHT, rest)

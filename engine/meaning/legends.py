@@ -20,6 +20,7 @@ MOST_CASES = 200
 _DEFINITION = re.compile(rf"(?<![\w'(-])((?:{NAME} ?[=+/] ?)*{NAME}) ?= ?")
 _LISTED_NAMES = re.compile(rf"(^|[,;:(] ?|\d[a-z]? )({NAME}) ?[,-] ?(?={NAME} ?=)")
 _SEPARATOR = re.compile(r";|(?<![2-8omp]),|,(?![2-8][-,])|(?<!\d):|:(?! ?[<>]?\d+(?:\.\d+)?(?![\d.]| ?%))| or ")
+_RATIO_OF_COMPOUNDS = re.compile(r"\b\d+[a-z]*'?(?:[:/]\d+[a-z]*'?)+ ?= ?[<>]?[\d.]+(?:[:/][\d.]+)+")  # 3a:4a = 9:1
 _ASIDE = re.compile(r"(?:^|(?<=\s))[(\[]([^()]*(?:\([^()]*\)[^()]*)*)[)\]][a-z]?(?=$|[\s,;:])")
 
 
@@ -82,7 +83,7 @@ class _Reader:
 
     def read(self, row: Line) -> None:
         self.box, self.is_row_start = row.box, True
-        text = _LISTED_NAMES.sub(r"\1\2 = ", row.text)
+        text = _LISTED_NAMES.sub(r"\1\2 = ", _RATIO_OF_COMPOUNDS.sub("", row.text))
         for clause in split_outside_brackets(_ASIDE.sub(r", \1,", text), _SEPARATOR):
             if clause := clause.strip():
                 self._clause(clause)

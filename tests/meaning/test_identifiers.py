@@ -152,3 +152,16 @@ def test_molecule_that_cannot_be_filled_in_costs_its_variants_and_not_the_paper(
     monkeypatch.setattr("rxnlens.engine.meaning.scheme.fill", lambda *_: int("misread"))
     figure = Sketch().reaction(["{R}N=O"], ["{R}NO"], notes=["", "2a R = Me"]).read()
     assert "could not be expanded" in figure.items[1].structure.problems[0].message
+
+
+def test_ratio_of_two_compounds_labels_no_molecule():
+    assert drawn("CC=O", "11a:12a = 1:1\n3a").read().items[0].label == "3a"
+
+
+def test_compound_whose_conversion_is_stated_is_no_reagent():
+    assert [each.name for each in parse_conditions("THF, 100% conversion of 1a, 95% yield").substances] == ["THF"]
+
+
+def test_partner_common_to_all_variants_keeps_its_label():
+    scheme = Sketch().reaction(["{R}C=O", "CN"], ["{R}C=NC"], notes=["1", "2a"]).gallery(("CC=NC", "3a, 85%"))
+    assert [compound.label for compound in exported(scheme)[1].reactants] == ["", "2a"]
