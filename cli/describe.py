@@ -49,11 +49,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from rxnlens.engine.pages.source import SUFFIXES
-
     subject = args.subject.strip()
-    # Unlike pathlib, os.path takes a SMILES that is too long for a file's name.
-    is_file = os.path.exists(subject) or subject.lower().endswith(SUFFIXES)  # noqa: PTH110
+    is_file = _is_file(subject)
     is_reaction = not is_file and ">" in subject.replace("->", "")
     is_generated = bool(args.model or args.server)
     if refusal := _refusal(args, is_file=is_file, is_reaction=is_reaction, is_generated=is_generated):
@@ -70,6 +67,16 @@ def run(args: argparse.Namespace) -> int:
     for failure in facts.get("failures", ()):
         print(f"rxnlens: {subject}: {failure}", file=sys.stderr)
     return int(bool(facts.get("failures")))
+
+
+def _is_file(subject: str) -> bool:
+    if os.path.exists(subject):  # noqa: PTH110  (unlike pathlib, it takes a SMILES that is too long for a file's name)
+        return True
+    if "." not in subject:  # most SMILES, which then need no decoders loaded
+        return False
+    from rxnlens.engine.pages.source import SUFFIXES
+
+    return subject.lower().endswith(SUFFIXES)
 
 
 def _refusal(args: argparse.Namespace, *, is_file: bool, is_reaction: bool, is_generated: bool) -> str:
@@ -100,20 +107,25 @@ def _typed(smiles: str) -> Structure:
 
 
 def _molecule(structure: Structure, drawing: Path | None) -> Facts:
-    from rxnlens.engine.chemistry.build import molecule_of
     from rxnlens.engine.describe.description import describe
-    from rxnlens.engine.describe.highlights import with_legend
-    from rxnlens.export.atomic import replacing
 
     description = describe(structure)
     if drawing and structure.smiles:
-        try:
-            with replacing(drawing) as draft:
-                is_svg = drawing.suffix.lower() == ".svg"
-                draft.write_bytes(with_legend(molecule_of(structure), description.groups, svg=is_svg))
-        except OSError as error:
-            raise RxnlensError(f"{drawing}: cannot be written: {error.strerror}") from error
+        _draw(description, drawing)
     return _facts(description)
+
+
+def _draw(description: "Description", path: Path) -> None:
+    from rxnlens.engine.chemistry.build import molecule_of
+    from rxnlens.engine.describe.highlights import with_legend
+    from rxnlens.export.atomic import replacing
+
+    picture = with_legend(molecule_of(description.structure), description.groups, svg=path.suffix.lower() == ".svg")
+    try:
+        with replacing(path) as draft:
+            draft.write_bytes(picture)
+    except OSError as error:
+        raise RxnlensError(f"{path}: cannot be written: {error.strerror}") from error
 
 
 def _facts(description: "Description") -> Facts:
