@@ -12,4 +12,5 @@ def test_the_examples_in_the_manual_run(tmp_path, monkeypatch, capsys):
     shutil.copy(files("rxnlens.desktop") / "sample.png", "paper.pdf")  # a file is known by its content
     exec("\n".join(re.findall(r"```python\n(.*?)```", guide, re.DOTALL)), {})
     assert READERS[".rdf"]([Path("reactions.rdf")])
-    assert "checked.html" in capsys.readouterr().out
+    printed = capsys.readouterr().out
+    assert "checked.html" in printed and "5.0 (60.0,) 2.0" in printed
