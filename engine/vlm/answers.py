@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from rxnlens.engine.document import Figure, Item, Kind, Role
 from rxnlens.engine.geometry import Box
-from rxnlens.engine.vlm.asking import LOOPING, AnswerError, is_looping
+from rxnlens.engine.vlm.asking import LOOPING, GarbledError, is_looping
 from rxnlens.engine.vlm.marks import View
 from rxnlens.engine.vlm.options import Form
 
@@ -57,13 +57,13 @@ def read_answer(text: str, count: int) -> list[Step]:
         listed = json.loads(fenced[1] if fenced else text)
     except (ValueError, RecursionError):
         shown = " ".join(text.split())[:60]
-        raise AnswerError(LOOPING if is_looping(text) else f"the answer is cut off or not JSON: “{shown}”") from None
+        raise GarbledError(LOOPING if is_looping(text) else f"the answer is cut off or not JSON: “{shown}”") from None
     listed = listed.get("reactions") if isinstance(listed, dict) else listed
     if not isinstance(listed, list):
-        raise AnswerError("the answer is not a list of reactions")
+        raise GarbledError("the answer is not a list of reactions")
     steps = [_step(entry, count) for entry in listed]
     if any(steps.count(step) > 2 for step in set(steps)):
-        raise AnswerError(LOOPING)
+        raise GarbledError(LOOPING)
     return list(dict.fromkeys(steps))
 
 
@@ -72,14 +72,14 @@ def _step(entry: object, count: int) -> Step:
         case {"reactants": list(reactants), "products": list(products), **rest}:
             if isinstance(conditions := rest.get("conditions", []), list):
                 return tuple(tuple(_member(each, count) for each in role) for role in (reactants, conditions, products))
-    raise AnswerError("a reaction in the answer lacks its list of reactants, conditions or products")
+    raise GarbledError("a reaction in the answer lacks its list of reactants, conditions or products")
 
 
 def _member(entry: object, count: int) -> Member:
     match entry:
         case {"type": "mol", "index": int() | str() as number} | {"structure": int() | str() as number}:
             if str(number) not in map(str, range(1, count + 1)):
-                raise AnswerError(f"the answer names molecule {str(number)[:10]}, but the figure has {count}")
+                raise GarbledError(f"the answer names molecule {str(number)[:10]}, but the figure has {count}")
             return int(number)
         case {"type": "mol", "bbox": [_, _, _, _] as box} if all(map(_is_place, box)):
             return Box(*box)
@@ -87,7 +87,7 @@ def _member(entry: object, count: int) -> Member:
             return Words(Kind.TEXT, text.encode(errors="replace").decode())  # JSON can spell half a character
         case {"type": "idt", "content": str(text)} | {"identifier": str(text)}:
             return Words(Kind.IDENTIFIER, text.encode(errors="replace").decode())
-    raise AnswerError(f"the answer holds an item of no known form: {json.dumps(entry)[:60]}")
+    raise GarbledError(f"the answer holds an item of no known form: {json.dumps(entry)[:60]}")
 
 
 def _is_place(edge: object) -> bool:

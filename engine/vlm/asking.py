@@ -10,6 +10,7 @@ from rxnlens.engine.errors import RxnlensError
 from rxnlens.engine.vlm.options import Options, require_extra
 
 LOOPING = "the model kept repeating itself"
+TEMPERATURE = 0.6
 _LONGEST_PERIOD = 600  # characters: a reaction with many members
 
 
@@ -21,11 +22,16 @@ class SilenceError(AnswerError):
     """The model did not answer in time, or its server is not there."""
 
 
+class GarbledError(AnswerError):
+    """The answer loops or breaks its schema. Another try at the same question may not."""
+
+
 @dataclass(frozen=True)
 class Question:
     picture: Image.Image
     prompt: str
     schema: dict[str, Any] | None = None  # the JSON schema that the answer must follow
+    seed: int | None = None  # None for the likeliest answer; with a seed, one is drawn at `TEMPERATURE`
 
 
 Reply = str | AnswerError
@@ -59,7 +65,9 @@ def is_looping(text: str) -> bool:
 
 
 def unfinished(text: str, options: Options) -> AnswerError:
-    return AnswerError(LOOPING if is_looping(text) else f"the answer was cut off at {options.most_tokens} tokens")
+    if is_looping(text):
+        return GarbledError(LOOPING)
+    return AnswerError(f"the answer was cut off at {options.most_tokens} tokens")
 
 
 def timed_out(options: Options) -> SilenceError:

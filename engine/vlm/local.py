@@ -13,7 +13,16 @@ import transformers
 from llguidance import LLMatcher, LLTokenizer
 
 from rxnlens.engine.vlm import loading
-from rxnlens.engine.vlm.asking import AnswerError, Question, Reply, SilenceError, is_looping, timed_out, unfinished
+from rxnlens.engine.vlm.asking import (
+    TEMPERATURE,
+    AnswerError,
+    Question,
+    Reply,
+    SilenceError,
+    is_looping,
+    timed_out,
+    unfinished,
+)
 from rxnlens.engine.vlm.options import Options
 
 # As Python writes JSON, and so as the models were trained. Free white space would let an answer run on in blanks.
@@ -74,11 +83,17 @@ class LocalModel:
         guide = _Guide([question.schema and self._matcher(question.schema) for question in questions], start)
         watch = _LoopWatch(processor.tokenizer, start, [bool(question.schema) for question in questions])
         began = time.monotonic()
+        seed = questions[0].seed  # questions are asked again together
+        if seed is not None:
+            torch.manual_seed(seed)
         tokens = model.generate(
             **inputs.to(model.device, model.dtype),
             max_new_tokens=options.most_tokens,
             max_time=options.timeout,
-            do_sample=False,
+            do_sample=seed is not None,
+            temperature=TEMPERATURE,
+            top_k=50,  # Qwen's own settings leave only the likeliest token to draw
+            top_p=1.0,
             repetition_penalty=1.0,  # Qwen's own setting would turn it away from an index that it has used
             eos_token_id=self._ends,
             pad_token_id=self._ends[0],

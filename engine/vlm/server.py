@@ -12,7 +12,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from rxnlens.engine.errors import RxnlensError
-from rxnlens.engine.vlm.asking import AnswerError, Question, Reply, SilenceError, timed_out, unfinished
+from rxnlens.engine.vlm.asking import TEMPERATURE, AnswerError, Question, Reply, SilenceError, timed_out, unfinished
 from rxnlens.engine.vlm.options import Options, leaves_machine, server_host
 
 KEY_VARIABLE = "RXNLENS_API_KEY"
@@ -64,8 +64,11 @@ class Server:
             "model": self._model,
             "messages": [{"role": "user", "content": content}],
             "temperature": 0,
+            "frequency_penalty": 0,  # or `transformers serve` uses the model's own, which shuns an index once used
             "max_tokens": self._options.most_tokens,
         }
+        if question.seed is not None:
+            request |= {"temperature": TEMPERATURE, "seed": question.seed}
         if question.schema:
             schema = {"name": "answer", "schema": question.schema}
             request["response_format"] = {"type": "json_schema", "json_schema": schema}

@@ -158,6 +158,14 @@ def test_combined_keeps_what_is_sure_and_marks_every_difference(source):
     assert roles(parse(source, [], doubted, combined=True).figure) == roles(SCHEME)
 
 
+def test_only_the_figure_whose_answer_is_garbled_is_asked_about_again(source):
+    parrot = Parrot(RIGHT)  # it names three molecules, and the second figure has two
+    smaller = replace(SCHEME, items=SCHEME.items[:3], reactions=SCHEME.reactions[:1])
+    results = VlmParser(Options(), backend=parrot).parse([(source, SCHEME), (source, smaller)])
+    assert [each.is_answer for each in results] == [True, False]
+    assert [question.seed for question in parrot.questions] == [None, None, 1, 2]
+
+
 def test_a_silent_model_is_given_up_on(source):
     parrot = Parrot(SilenceError("no answer"))
     results = VlmParser(Options(batch=1), backend=parrot).parse([(source, SCHEME)] * 6)

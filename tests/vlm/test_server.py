@@ -85,6 +85,17 @@ def test_trouble_is_one_line_and_the_layout_stands(extract, server, paper, troub
     assert len(server.requests) <= 1
 
 
+@pytest.mark.parametrize(("bad", "finish"), [('[{"reactants": [', "stop"), ('[{"text": "' + "ab" * 200, "length")])
+def test_a_server_that_ignores_the_schema_is_asked_again_with_chance(extract, server, bad, finish):
+    def answer(request):
+        server.finish = "stop" if request.get("seed") == 2 else finish
+        return BACKWARDS if request.get("seed") == 2 else bad
+
+    server.answer = answer
+    assert extract("--parser", "qwen", "--server", server.url) == (0, [([3], [2], [1])], "")
+    assert [request["temperature"] > 0 for request in server.requests] == [False, True, True]
+
+
 def test_a_failed_answer_is_asked_for_again(extract, server):
     server.answer = "Sorry."
     assert extract("--parser", "qwen", "--server", server.url)[1] == BY_LAYOUT

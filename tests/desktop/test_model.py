@@ -1,20 +1,10 @@
 """The description panel and the model, as someone at the window meets them."""
 
-import os
-
-os.environ["QT_QPA_PLATFORM"] = "offscreen"
-
-import platformdirs
 import pytest
 from drawn_paper import FakeEngine, small_paper
-from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLabel
-from window_user import User
 
-from rxnlens.desktop.shell.window import Window
-from rxnlens.desktop.state.preferences import Preferences
-from rxnlens.desktop.state.session import Session
-from rxnlens.desktop.work.host import Host
 from rxnlens.engine.document import Status
 from rxnlens.engine.runtime import Runtime
 from rxnlens.engine.vlm import hub
@@ -24,21 +14,16 @@ BACKWARDS = [{"reactants": [{"structure": 2}], "conditions": [{"text": "NaBH4"}]
 
 
 @pytest.fixture
-def user(qtbot, tmp_path, monkeypatch):
-    monkeypatch.setattr(platformdirs, "user_data_path", lambda name, **_: tmp_path / "data" / name)
-    preferences = Preferences(QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat))
+def engine():
     engine = FakeEngine({1: small_paper()[1]})
     engine.runtime = Runtime(device="cpu")
-    window = Window(Session(preferences, lambda settings: engine, Host))
-    window.resize(1366, 738)
-    window.show()
-    window.activateWindow()
-    qtbot.waitUntil(window.isActiveWindow)
-    window.start()
-    yield User(qtbot, window)
-    window.files.may_leave = lambda: True
-    assert window.close()
-    window.deleteLater()
+    return engine
+
+
+@pytest.fixture
+def user(launch):
+    """With nothing open yet."""
+    return launch()
 
 
 def settle(user):
