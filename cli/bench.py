@@ -23,7 +23,13 @@ Row = dict[str, Any]
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("sets", nargs="+", type=Path, metavar="SET", help="a labelled folder, or a ChEBI-20 style table")
+    add(
+        "sets",
+        nargs="+",
+        type=Path,
+        metavar="SET",
+        help="a labelled folder, its file of labels, or a ChEBI-20 style table",
+    )
     add("--limit", type=positive, metavar="N", help="only N files of each set, evenly spaced")
     add("--peers", action="store_true", help="also run Imago and OSRA, if installed, on the same files")
     add("--answers", type=Path, metavar="FILE", help="score this output of read or extract, and run nothing")
@@ -33,25 +39,36 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from rxnlens.training.datasets.measuring import load_any_set
-
+    if args.answers and args.peers:
+        print("rxnlens bench: error: --answers runs nothing, so it cannot be timed beside --peers", file=sys.stderr)
+        return 2
     status = 0
-    for folder in args.sets:
+    for path in args.sets:
         try:
-            if folder.is_file():
-                row = _captions_row(folder, args)
-                print(json.dumps(row) if args.json else _sentence(row), flush=True)
-                continue
-            labelled = load_any_set(folder)
-            labelled = labelled.sample(args.limit) if args.limit else labelled
-            for row in _rows(labelled, args):
+            for row in _rows(path, args):
                 status |= row.pop("status", 0)
-                heading = {"set": str(folder), "task": labelled.task.name, "files": len(labelled.labels)}
-                print(json.dumps(heading | row) if args.json else _sentence(heading | row), flush=True)
+                print(json.dumps({"set": str(path)} | row) if args.json else _sentence(path, row), flush=True)
         except RxnlensError as error:
             print(f"rxnlens: {error}", file=sys.stderr)
             status = 1
     return status
+
+
+def _rows(path: Path, args: argparse.Namespace) -> Iterator[Row]:
+    from rxnlens.training.metrics.sets import load_set, names_no_files
+
+    if names_no_files(path):
+        yield _captions_row(path, args)
+        return
+    labelled = load_set(path).sample(args.limit)
+    heading = {"task": labelled.task.name, "files": len(labelled.entries)}
+    if args.answers:
+        yield heading | {"reader": str(args.answers)} | labelled.score(args.answers)
+        return
+    ours = _our_row(labelled, args)
+    yield heading | ours
+    if args.peers:
+        yield from (heading | row for row in _peer_rows(labelled, ours["seconds"]))
 
 
 def _captions_row(table: Path, args: argparse.Namespace) -> Row:
@@ -60,21 +77,7 @@ def _captions_row(table: Path, args: argparse.Namespace) -> Row:
 
     captioner = Captioner(ready_options(args)) if args.model or args.server else None
     scores = measure_captions(table, args.limit, runtime_of(args), captioner)
-    return {
-        "set": str(table),
-        "task": "captions",
-        "reader": captioner.backend.name if captioner else "rxnlens",
-    } | scores
-
-
-def _rows(labelled: "LabelledSet", args: argparse.Namespace) -> Iterator[Row]:
-    if args.answers:
-        yield {"reader": str(args.answers), **labelled.score(args.answers)}
-        return
-    ours = _our_row(labelled, args)
-    yield ours
-    if args.peers:
-        yield from _peer_rows(labelled, ours["seconds"])
+    return {"task": "captions", "reader": captioner.backend.name if captioner else "rxnlens"} | scores
 
 
 def _our_row(labelled: "LabelledSet", args: argparse.Namespace) -> Row:
@@ -101,7 +104,7 @@ def _our_row(labelled: "LabelledSet", args: argparse.Namespace) -> Row:
                 check=False,
             )
         if not output.exists():
-            raise RxnlensError(f"{labelled.folder}: rxnlens {task.command} wrote nothing")
+            raise RxnlensError(f"{labelled.source}: rxnlens {task.command} wrote nothing")
         scores = labelled.score(output)
     return {"reader": "rxnlens", **scores, **_speed(timing, labelled), "status": int(done.returncode != 0)}
 
@@ -112,14 +115,17 @@ def _peer_rows(labelled: "LabelledSet", our_seconds: float) -> Iterator[Row]:
     from rxnlens.training.metrics.sets import STRUCTURES
     from rxnlens.training.metrics.timing import timed
 
+    files = labelled.files
     for peer in PEERS:
         if labelled.task.name not in peer.tasks:
             continue
         if not peer.is_installed():
-            print(f"rxnlens: {peer.name} is not installed ({peer.install})", file=sys.stderr)
+            print(f"rxnlens: {peer.name} is not installed, and is left out ({peer.install})", file=sys.stderr)
             continue
         with timed() as timing:
-            answers = peer.read(labelled.files)
+            answers = peer.read(files)
+        if not any(answer.strip() for answer in answers):
+            print(f"rxnlens: {peer.name} read nothing in any file, so its time may mean nothing", file=sys.stderr)
         row: Row = {"reader": peer.name}
         if labelled.task is STRUCTURES:
             structures = (Structure(peer.to_smiles(answer)) for answer in answers)
@@ -132,10 +138,10 @@ def _speed(timing: "Timing", labelled: "LabelledSet") -> Row:
     return {
         "seconds": round(timing.seconds, 2),
         "cpu_seconds": round(timing.cpu_seconds, 2),
-        "ms_per_file": round(1000 * timing.seconds / max(len(labelled.labels), 1)),
+        "ms_per_file": round(1000 * timing.seconds / len(labelled.entries)),
     }
 
 
-def _sentence(row: Row) -> str:
-    figures = ", ".join(f"{name} {value}" for name, value in row.items() if name not in ("set", "task", "reader"))
-    return f"{row['set']} ({row['task']}), {row['reader']}: {figures}"
+def _sentence(path: Path, row: Row) -> str:
+    figures = ", ".join(f"{name} {value}" for name, value in row.items() if name not in ("task", "reader"))
+    return f"{path} ({row['task']}), {row['reader']}: {figures}"

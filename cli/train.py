@@ -2,8 +2,7 @@
 
 import argparse
 import signal
-from dataclasses import replace
-from importlib import import_module
+import sys
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -28,11 +27,17 @@ def _network(name: str) -> str:
     return name
 
 
+def _minutes(text: str) -> float:
+    if not float(text) > 0:
+        raise argparse.ArgumentTypeError("must be more than 0")
+    return float(text)
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("networks", nargs="*", type=_network, metavar="NETWORK", help=f"any of {', '.join(NETWORKS)} (default: all)")
     add("-o", "--out", type=Path, default=Path("runs"), metavar="FOLDER", help="for checkpoints and ONNX files")
-    add("--minutes", type=float, help="the time limit for all networks (default 300, or 10 with --from)")
+    add("--minutes", type=_minutes, help="the time limit for all networks (default 300, or 10 with --from)")
     add("--steps", type=positive, help="train each network for this many steps instead")
     add("--quick", action="store_true", help="a few steps, only to check that everything works")
     add("--molecules", type=Path, metavar="FILE", help="SMILES to draw, one at the start of each line; may be .xz")
@@ -67,6 +72,9 @@ def run(args: argparse.Namespace) -> int:
         return _export(args.project, args.export)
     if set(args.networks) & set(train_vlm.TASKS):
         return train_vlm.run(args)
+    if refusal := train_vlm.stray_option(args):
+        print(f"rxnlens train: error: {refusal}", file=sys.stderr)
+        return 2
     if not find_spec("torch"):
         raise RxnlensError('training needs the "train" extra: pip install ".[train]" in the source folder')
     from rxnlens.engine.runtime import SHIPPED_WEIGHTS
@@ -83,14 +91,14 @@ def run(args: argparse.Namespace) -> int:
         boxed=tuple(args.boxed),
         **{name: getattr(args, name) for name in passed_on},
     )
-    chosen = [value for name, value in NETWORKS.items() if name in (args.networks or NETWORKS)]
     if args.project:
         from rxnlens.training.corrections import learn
 
         for what, comparison in learn(args.project, settings, args.against).items():
             print(comparison.sentence(what))
-    for module, share in () if args.project else chosen:
-        minutes = settings.minutes * share / sum(share for _, share in chosen)
-        import_module(f"rxnlens.training.{module}").train(replace(settings, minutes=minutes))
+    else:
+        from rxnlens.training.stages import train_in_turn
+
+        train_in_turn({name: each for name, each in NETWORKS.items() if name in (args.networks or NETWORKS)}, settings)
     print(f"The weights are in {args.out}. Use them with --weights {args.out}")
     return 0

@@ -11,17 +11,18 @@ import zlib
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
+from rxnlens.engine.document import Figure
 from rxnlens.engine.errors import InputError, WeightsError
 from rxnlens.engine.ink import to_ink
 from rxnlens.engine.pipeline import Engine
 from rxnlens.engine.runtime import SHIPPED_WEIGHTS, Runtime
 from rxnlens.engine.structures.reader import StructureReader
 from rxnlens.training.datasets.boxed import Boxed
-from rxnlens.training.datasets.measuring import score_boxes
 from rxnlens.training.datasets.reviewed import Scheme, confirmed_molecules, confirmed_schemes
 from rxnlens.training.lines import train as lines
 from rxnlens.training.loop import Settings
 from rxnlens.training.metrics.matching import molecule_key
+from rxnlens.training.metrics.schemes import score_boxes
 from rxnlens.training.structures import train as structures
 from rxnlens.training.structures.alignment import aligned
 from rxnlens.training.structures.labelled import Labelled
@@ -51,15 +52,29 @@ def count_right(pictures: list[Labelled], weights: Path) -> int:
     return sum(molecule_key(reader.read(picture.ink).smiles) == molecule_key(picture.smiles) for picture in pictures)
 
 
+def figures_in(scheme: Scheme, engine: Engine) -> tuple[Figure, ...]:
+    with tempfile.TemporaryDirectory() as folder:
+        scheme.picture.save(path := Path(folder, "figure.png"))
+        return engine.extract(path).figures
+
+
 def count_boxed_right(schemes: list[Scheme], weights: Path) -> int:
     """The figures in which every molecule is found, and nothing else."""
-    engine, right = Engine(Runtime(weights)), 0
-    with tempfile.TemporaryDirectory() as folder:
-        for scheme in schemes:
-            scheme.picture.save(path := Path(folder, "figure.png"))
-            scores = score_boxes({"": engine.extract(path).figures}, {"": scheme.molecules})
-            right += scores["box_precision"] == scores["box_recall"] == 100
-    return right
+    engine = Engine(Runtime(weights))
+    scores = (score_boxes({"": figures_in(scheme, engine)}, {"": scheme.molecules}) for scheme in schemes)
+    return sum(each["box_precision"] == each["box_recall"] == 100 for each in scores)
+
+
+def learn_boxes(schemes: list[Scheme], settings: Settings) -> None:
+    from rxnlens.training.figures import train as figures  # loads ultralytics
+
+    figures.train(_sized_as("boxes", settings), [Boxed(to_ink(each.picture), each.molecules) for each in schemes])
+
+
+def _sized_as(network: str, settings: Settings) -> Settings:
+    """With the preset of the weights that it starts from."""
+    recipe = Runtime(settings.start).load(network).card.get("recipe", {})
+    return replace(settings, preset=recipe.get("preset", settings.preset))
 
 
 def learn(project: Path, settings: Settings, against: Path | None = None) -> dict[str, Comparison]:
@@ -86,13 +101,11 @@ def learn(project: Path, settings: Settings, against: Path | None = None) -> dic
             shutil.copyfile(path, Path(whole, path.name))
         settings = replace(settings, start=Path(whole), rate=settings.rate or RATE)
         readers = settings.share(1 - BOXES_SHARE * learns_boxes)
-        structures.train(readers.share(0.75), taught)
+        structures.train(_sized_as("atoms", readers.share(0.75)), taught)
         lines.train(readers.share(0.25), taught)
         if learns_boxes:
-            from rxnlens.training.figures import train as figures  # loads ultralytics
-
-            own = [Boxed(to_ink(each.picture), each.molecules) for n, each in enumerate(schemes) if n % HELD_BACK]
-            figures.train(settings.share(BOXES_SHARE), own)
+            own = [each for n, each in enumerate(schemes) if n % HELD_BACK]
+            learn_boxes(own, settings.share(BOXES_SHARE))
     for path in start.glob("*.onnx") if start != SHIPPED_WEIGHTS else ():
         if not (settings.out / path.name).exists():
             shutil.copyfile(path, settings.out / path.name)

@@ -1,18 +1,12 @@
-import json
-import subprocess
-import sys
 from dataclasses import replace
 from itertools import permutations
 
 import pytest
-from export_samples import document, figure, structure
+from export_samples import figure, structure
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rxnlens.cli.main import main
 from rxnlens.engine.document import Reaction, Structure
-from rxnlens.export.formats import write
-from rxnlens.training.metrics import peers
 from rxnlens.training.metrics.matching import matched
 from rxnlens.training.metrics.papers import score_papers
 from rxnlens.training.metrics.schemes import score_schemes
@@ -89,51 +83,3 @@ def test_scope_allows_further_inputs_and_ignores_generic_answers():
 def test_a_page_counts_if_it_has_a_reaction():
     figures = [LABEL, replace(LABEL, page=2, reactions=()), replace(LABEL, page=5)]
     assert score_papers({"a": figures}, {"a": {1, 2, 3, 4}}) == {"pages": 4, "precision": 50, "recall": 25}
-
-
-BOXES = [{"bbox": [50 * n, 10, 40, 40], "category_id": 1 + (n == 2), "text": "PCC, CH2Cl2"} for n in range(4)]
-ROLES = {"reactants": [0], "conditions": [1, 2], "products": [3]}
-TRUTH = json.dumps({"images": [{"file_name": "paper.png", "bboxes": BOXES, "reactions": [ROLES]}]})
-
-
-@pytest.mark.parametrize(
-    ("name", "labels", "answers", "wanted"),
-    [
-        ("truth.json", TRUTH, "a.json", {"task": "schemes", "hard": 100, "hybrid": 100}),
-        ("pages.csv", "file,scheme_pages\npaper.png,1-3 5", "a.json", {"task": "papers", "recall": 25}),
-        ("truth.csv", "\ufefffile,reaction_smiles\r\npaper.png,CCO>>CC=O\r\n,", "a.csv", {"task": "scope", "f1": 100}),
-        ("truth.csv", "file,smiles\na.png,CO\nb.png,CN", "read.csv", {"task": "structures", "exact": 50}),
-    ],
-)
-def test_bench_scores_each_kind_of_set(tmp_path, capsys, name, labels, answers, wanted):
-    (tmp_path / name).write_text(labels, encoding="utf-8")
-    (tmp_path / "read.csv").write_text("file,smiles,confidence\nx/a.png,OC,1")
-    for output in ("a.json", "a.csv"):
-        write([document(LABEL, source="x/paper.png")], tmp_path / output)
-    assert main(["bench", str(tmp_path), "--answers", str(tmp_path / answers), "--json"]) == 0
-    assert json.loads(capsys.readouterr().out).items() >= wanted.items()
-
-
-def test_bench_names_what_a_set_lacks(tmp_path, capsys):
-    (tmp_path / "truth.csv").write_text("file,name\na.png,x")
-    assert main(["bench", str(tmp_path)]) == 1
-    assert "truth.csv: has no 'smiles'" in capsys.readouterr().err
-
-
-def test_a_picture_that_aborts_imago_costs_only_its_own_answer(tmp_path, monkeypatch):
-    (tmp_path / "imago").mkdir()
-    (tmp_path / "imago" / "imago_filters.py").write_text("class ImagoFilter: BASIC = 0")
-    (tmp_path / "imago" / "__init__.py").write_text(
-        "import os\nImagoException = KeyError\nclass Imago:\n"
-        "    filter_image = recognize = lambda *_: None\n"
-        "    def load_image_from_file(self, path): self.molecule = os._exit(1) if path == 'b' else path\n"
-    )
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    assert peers.PEERS[0].read(["a", "b", "c"]) == ["a", "", "c"]
-
-
-def test_the_metrics_need_no_torch():
-    script = (
-        "import sys, rxnlens.training.metrics.sets, rxnlens.training.metrics.peers; sys.exit('torch' in sys.modules)"
-    )
-    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

@@ -54,9 +54,10 @@ def test_only_the_detectors_boxes_that_are_new_are_added():
     assert with_extra_boxes(figure, (shifted, extra)).items == (*figure.items, replace(extra, id=6))
 
 
-def test_a_table_gives_the_five_tasks(tmp_path):
+def test_a_table_gives_the_five_tasks(tmp_path, capsys):
     (tmp_path / "t.tsv").write_text(TABLE, "utf-8-sig")
     assert main(["train", "captions", "--table", str(tmp_path / "t.tsv"), "--data-only", "-o", str(tmp_path)]) == 0
+    assert "t.tsv: row 3: '?' is not a SMILES, and is left out" in capsys.readouterr().err
     examples = read_examples(tmp_path / "captions")
     assert [example.prompt for example in examples] == [*CAPTION_PROMPTS.values(), HIGHLIGHT_PROMPT]
     assert [example.answer for example in examples[:4:2]] == [
@@ -73,7 +74,9 @@ def test_a_table_without_smiles_is_refused(tmp_path):
         read_table(tmp_path / "t.tsv")
 
 
-@pytest.mark.parametrize("words", ["captions", "bivp boxes", "bivp --preset huge", "bivp --lora 0 --four-bit"])
+@pytest.mark.parametrize(
+    "words", ["captions", "bivp boxes", "bivp --preset huge", "bivp --lora 0 --four-bit", "--model a/b"]
+)
 def test_wrong_calls(words):
     assert main(["train", *words.split()]) == 2
 

@@ -117,6 +117,7 @@ def test_lora_changes_only_the_language_model_and_a_run_is_never_mixed_with_anot
     changed = {name for name in before if not torch.allclose(before[name], after[name].float(), atol=1e-3)}
     assert changed
     assert not any("visual" in name for name in changed)
+    (tmp_path / "captions/checkpoints/checkpoint-99").mkdir()  # as a kill in the middle of saving leaves it
     assert train(*words, "--rate", 0.01) == 0
     assert train(*words, "--rate", 0.5) == 1
     assert "other data or settings" in capsys.readouterr().err
@@ -147,6 +148,12 @@ def test_a_cut_off_a_loop_and_a_time_out_are_told_apart(untrained):
     assert "cut off at 5 tokens" in str(reply(endless, most_tokens=5))
     assert "repeating" in str(reply(endless))
     assert isinstance(reply(endless, timeout=1e-6), SilenceError)
+
+
+def test_an_answer_drawn_at_random_follows_its_seed(untrained):
+    backend, schema = open_backend(Options(untrained)), {"type": "string", "pattern": "^[a-z]{8}$"}
+    first, again, other = (backend.ask([Question(Image.new("RGB", (56, 56)), "?", schema, n)]) for n in (1, 1, 2))
+    assert first == again != other
 
 
 def test_a_batch_that_does_not_fit_is_halved(untrained, monkeypatch):

@@ -13,8 +13,8 @@ from rxnlens.engine.document import Item, Kind, Role
 from rxnlens.engine.errors import InputError
 from rxnlens.export.errors import ExportError
 from rxnlens.training.datasets.reviewed import Scheme, confirmed_molecules, confirmed_schemes
+from rxnlens.training.datasets.rxnscribe import CATEGORIES
 
-CATEGORIES = {Kind.MOLECULE: 1, Kind.TEXT: 2, Kind.IDENTIFIER: 3}  # RxnScribe's
 # With no `path`, ultralytics looks beside this file.
 YOLO_SETTINGS = "train: images\nval: images\nnames:\n  0: molecule\n"
 

@@ -17,16 +17,16 @@ from rxnlens.engine.lone_molecule import LoneMoleculeReader
 from rxnlens.engine.runtime import Runtime
 from rxnlens.engine.vlm.captions import Captioner, Captions
 from rxnlens.training.metrics.matching import Scores, Tally, molecule_key, share
-from rxnlens.training.vlm.molecule_lessons import SIDE, Entry, picture_of, read_table
+from rxnlens.training.metrics.sets import evenly_spaced
+from rxnlens.training.vlm.molecule_lessons import Entry, picture_of, read_table
 
 
 def measure_captions(table: Path, limit: int | None, runtime: Runtime, captioner: Captioner | None) -> Scores:
     """Draws evenly spaced rows with RDKit, and describes the pictures as `rxnlens describe` does."""
     if not (find_spec("sacrebleu") and find_spec("rouge_score")):
         raise RxnlensError('scoring captions needs the "vlm" extra, or just: pip install sacrebleu rouge-score')
-    entries = read_table(table)
-    entries = entries[:: max(len(entries) // limit, 1)][:limit] if limit else entries
-    pictures = (picture_of(entry.mol, SIDE) for entry in tqdm(entries, delay=1, leave=False, disable=None))
+    entries = evenly_spaced(read_table(table), limit)
+    pictures = (picture_of(entry.mol) for entry in tqdm(entries, delay=1, leave=False, disable=None))
     if captioner:
         return score_captions([captioner.captions(picture) for picture in pictures], entries)
     reader, structures = LoneMoleculeReader(runtime), []

@@ -39,7 +39,9 @@ def _read_with_imago(files: Sequence[Path]) -> list[str]:
 
 def _read_with_osra(files: Sequence[Path]) -> list[str]:
     """OSRA takes one file a call."""
-    return [run_quietly(["osra", "--", file], PATIENCE * (30 if file.suffix == ".pdf" else 1)) for file in files]
+    return [
+        run_quietly(["osra", "--", file], PATIENCE * (30 if file.suffix.lower() == ".pdf" else 1)) for file in files
+    ]
 
 
 def _molfile_smiles(molfile: str) -> str:
@@ -59,7 +61,7 @@ PEERS = (
     ),
     Peer(
         "OSRA",
-        ("structures", "schemes", "scope", "papers"),
+        ("structures", "schemes", "boxes", "scope", "papers"),
         "apt install osra",
         lambda: shutil.which("osra"),
         _read_with_osra,

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Levenshtein
 
 from rxnlens.engine.document import Figure, Item, Kind, Role
+from rxnlens.engine.geometry import Box
 from rxnlens.training.metrics.matching import Scores, Tally, matched, molecule_key
 
 LEAST_IOU = 0.5
@@ -40,6 +41,15 @@ def score_schemes(answers: Mapping[str, Iterable[Figure]], labels: Mapping[str, 
         "box_recall": boxes.recall,
         "structures": structures.recall,
     }
+
+
+def score_boxes(answers: Mapping[str, Iterable[Figure]], labels: Mapping[str, list[Box]]) -> Scores:
+    """For labels that are only the molecules' boxes."""
+    tally = Tally()
+    for name, true in labels.items():
+        found = [item.box for figure in answers.get(name, ()) for item in _molecules(figure.items)]
+        tally.count(found, true, lambda ours, theirs: ours.iou(theirs) > LEAST_IOU)
+    return {"molecules": tally.true, "box_precision": tally.precision, "box_recall": tally.recall}
 
 
 def soft_match(found: Roles, true: Roles) -> bool:

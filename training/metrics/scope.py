@@ -26,6 +26,11 @@ def score_scope(answers: Mapping[str, Iterable[str]], labels: Mapping[str, Itera
     return {"reactions": tally.true, "f1": tally.f1, "precision": tally.precision, "recall": tally.recall}
 
 
+def is_reaction(reaction_smiles: str) -> bool:
+    roles = _roles(reaction_smiles)
+    return len(roles) == 3 and bool(roles[2]) and all(map(molecule_key, filter(None, roles)))
+
+
 def _roles(reaction_smiles: str) -> list[str]:
     return _ARROW.split(reaction_smiles.partition(" ")[0])
 

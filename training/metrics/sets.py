@@ -1,24 +1,24 @@
-"""Labelled sets on disk, and the output files that are scored against them. docs/bench.md has the layouts."""
+"""Labelled sets on disk, and how each kind is scored. docs/bench.md has the layouts."""
 
-import csv
-import json
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
-from pathlib import Path, PurePath
-from typing import Any
+from pathlib import Path, PureWindowsPath
+from typing import Any, NamedTuple, TypeVar
 
-from rxnlens.engine.document import Figure, Item, Kind, Reaction, Role, Structure
 from rxnlens.engine.errors import InputError
-from rxnlens.engine.geometry import Box
+from rxnlens.training.datasets.rxnscribe import read_schemes
+from rxnlens.training.datasets.tables import Row, has_column, read_rows
+from rxnlens.training.datasets.yolo import is_yolo, yolo_boxes
 from rxnlens.training.metrics.matching import Scores
+from rxnlens.training.metrics.outputs import file_name, found_figures, found_reactions, found_structures
 from rxnlens.training.metrics.papers import score_papers
-from rxnlens.training.metrics.schemes import score_schemes
-from rxnlens.training.metrics.scope import score_scope
+from rxnlens.training.metrics.schemes import score_boxes, score_schemes
+from rxnlens.training.metrics.scope import is_reaction, score_scope
 from rxnlens.training.metrics.structures import score_structures
 
-_CATEGORIES = {1: Kind.MOLECULE, 3: Kind.IDENTIFIER}  # RxnScribe's; the others are text
+T = TypeVar("T")
+_SPAN = re.compile(r"(\d{1,5})(?:[-–](\d{1,5}))?")
 
 
 @dataclass(frozen=True)
@@ -30,113 +30,123 @@ class Task:
     score: Callable[[Any, Any], Scores]
 
 
+STRUCTURES = Task("structures", "read", ".csv", found_structures, score_structures)
+SCHEMES = Task("schemes", "extract", ".json", found_figures, score_schemes)
+BOXES = Task("boxes", "extract", ".json", found_figures, score_boxes)
+SCOPE = Task("scope", "extract", ".csv", found_reactions, score_scope)
+PAPERS = Task("papers", "extract", ".json", found_figures, score_papers)
+
+
+class _Entry(NamedTuple):
+    place: str  # where its label stands, for a message
+    file: str  # as it is written there
+    label: Any
+
+
 @dataclass(frozen=True)
 class LabelledSet:
-    folder: Path
+    source: Path  # the file of labels, or a YOLO folder
     task: Task
-    labels: Mapping[str, Any]  # by file name
+    folder: Path  # of the inputs
+    entries: Mapping[str, _Entry]  # by file name, as answers are
+
+    @property
+    def labels(self) -> dict[str, Any]:
+        return {name: entry.label for name, entry in self.entries.items()}
 
     @property
     def files(self) -> list[Path]:
-        images = self.folder / "images"
-        return [(images if images.is_dir() else self.folder) / name for name in self.labels]
+        """Only now must they exist: an output can be scored without them."""
+        return [self._file(name, entry) for name, entry in self.entries.items()]
 
-    def sample(self, count: int) -> "LabelledSet":
-        """Evenly spaced files, because neighbours tend to come from one paper."""
-        step = max(len(self.labels) // count, 1)
-        return replace(self, labels=dict(islice(self.labels.items(), 0, step * count, step)))
+    def _file(self, name: str, entry: _Entry) -> Path:
+        for written in (PureWindowsPath(entry.file).as_posix(), name):
+            for path in (self.folder / "images" / written, self.folder / written):
+                if path.is_file():
+                    return path
+        raise InputError(str(self.source), f"{entry.place}: there is no file {entry.file} in {self.folder}")
+
+    def sample(self, count: int | None) -> "LabelledSet":
+        return replace(self, entries=dict(evenly_spaced(list(self.entries.items()), count)))
 
     def score(self, output: Path) -> Scores:
-        with _parsing(output):
-            answers = {name: answer for name, answer in self.task.read_answers(output).items() if name in self.labels}
+        answers = {name: answer for name, answer in self.task.read_answers(output).items() if name in self.entries}
         return self.task.score(answers, self.labels)
 
 
-def load_set(folder: Path) -> LabelledSet:
-    """The file of labels says which kind of set this is."""
-    if (path := folder / "truth.json").exists():
+def evenly_spaced(things: Sequence[T], count: int | None) -> Sequence[T]:
+    """Not the first ones, because neighbours tend to come from one paper."""
+    return things[:: max(len(things) // count, 1)][:count] if count else things
+
+
+def names_no_files(path: Path) -> bool:
+    """A table such as ChEBI-20's, whose molecules have no pictures until they are drawn."""
+    is_table = path.is_file() and not _is_json(path) and path.name != "truth.csv"
+    return is_table and has_column(path, "smiles") and not has_column(path, "file")
+
+
+def _is_json(path: Path) -> bool:
+    return path.name.lower().endswith((".json", ".json.xz"))
+
+
+def load_set(path: Path) -> LabelledSet:
+    """From a folder, or from its file of labels, whose columns say which kind of set it is."""
+    if path.is_dir():
+        for name in ("truth.json", "pages.csv", "truth.csv"):
+            if (path / name).exists():
+                return load_set(path / name)
+        if not is_yolo(path):
+            raise InputError(str(path), "not a labelled set: it has no truth.csv, truth.json, pages.csv or YOLO labels")
+        boxes = {str(file.relative_to(path)): each for file, each in yolo_boxes(path, measuring=True).items()}
+        return _gathered(path, BOXES, path, (_Entry(file, file, each) for file, each in boxes.items()))
+    if _is_json(path):
         return load_schemes(path)
-    if (path := folder / "pages.csv").exists():
-        with _parsing(path):
-            return LabelledSet(folder, PAPERS, {row["file"]: _pages(row["scheme_pages"]) for row in _rows(path)})
-    if (path := folder / "truth.csv").exists():
-        with _parsing(path):
-            rows = _rows(path)
-            if rows and "reaction_smiles" in rows[0]:
-                return LabelledSet(folder, SCOPE, _reactions_by(rows, "file"))
-            return LabelledSet(folder, STRUCTURES, {row["file"]: row["smiles"] for row in rows})
-    raise InputError(str(folder), "not a labelled set: it has no truth.csv, truth.json or pages.csv")
+    if path.name == "pages.csv" or has_column(path, "scheme_pages"):
+        return _gathered(path, PAPERS, path.parent, _entries(path, "scheme_pages", _pages))
+    if not has_column(path, "reaction_smiles"):
+        return _gathered(path, STRUCTURES, path.parent, _entries(path, "smiles", _smiles))
+    files: dict[str, _Entry] = {}
+    for entry in _entries(path, "reaction_smiles", _reaction):
+        files.setdefault(entry.file, entry._replace(label=[])).label.append(entry.label)
+    return _gathered(path, SCOPE, path.parent, files.values())
 
 
-def load_schemes(path: Path) -> LabelledSet:
-    with _parsing(path):
-        images = json.loads(path.read_bytes())["images"]
-        return LabelledSet(path.parent, SCHEMES, {image["file_name"]: _labelled_figure(image) for image in images})
+def load_schemes(path: Path, folder: Path | None = None, *, needs_reactions: bool = True) -> LabelledSet:
+    schemes = enumerate(read_schemes(path, needs_reactions=needs_reactions), 1)
+    return _gathered(path, SCHEMES, folder or path.parent, (_Entry(f"image {n}", *scheme) for n, scheme in schemes))
 
 
-@contextmanager
-def _parsing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except KeyError as error:
-        raise InputError(str(path), f"has no {error}") from error
-    except (OSError, ValueError, TypeError, csv.Error) as error:
-        raise InputError(str(path), f"cannot be read: {error}") from error
+def _gathered(source: Path, task: Task, folder: Path, entries: Iterable[_Entry]) -> LabelledSet:
+    named: dict[str, _Entry] = {}
+    for entry in entries:
+        if not (name := file_name(entry.file)):
+            raise InputError(str(source), f"{entry.place}: names no file")
+        if (first := named.setdefault(name, entry))[1:] != entry[1:]:
+            raise InputError(str(source), f"{entry.place}: the name {name} is taken by {first.place}")
+    if not named:
+        raise InputError(str(source), "holds no labels")
+    return LabelledSet(source, task, folder, named)
 
 
-def _rows(path: Path) -> list[dict[str, str]]:
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return [row for row in csv.DictReader(file, restval="") if any(row.values())]
+def _entries(path: Path, column: str, label_of: Callable[[Row], object]) -> list[_Entry]:
+    return [_Entry(f"row {row.number}", row["file"], label_of(row)) for row in read_rows(path, "file", column)]
 
 
-def _pages(spans: str) -> set[int]:
-    """From "2-4 7"."""
-    ends = [[int(number) for number in span.split("-")] for span in spans.split()]
-    return {page for span in ends for page in range(span[0], span[-1] + 1)}
+def _smiles(row: Row) -> str:
+    row.molecule()
+    return row["smiles"]
 
 
-def _reactions_by(rows: list[dict[str, str]], column: str) -> dict[str, list[str]]:
-    reactions: dict[str, list[str]] = {}
-    for row in rows:
-        reactions.setdefault(PurePath(row[column]).name, []).append(row["reaction_smiles"])
-    return reactions
+def _reaction(row: Row) -> str:
+    if not is_reaction(smiles := row["reaction_smiles"]):
+        raise row.fault(f"{smiles[:60]!r} is not a reaction SMILES")
+    return smiles
 
 
-def _item(number: int, kind: Kind, box: Box, entry: dict[str, Any]) -> Item:
-    return Item(number, kind, box, entry.get("text") or "", Structure(entry.get("smiles") or ""))
-
-
-def _figure(page: int, items: list[Item], reactions: list[dict[str, list[int]]]) -> Figure:
-    roles = (Reaction(n, *(tuple(entry[role]) for role in Role)) for n, entry in enumerate(reactions, 1))  # type: ignore[arg-type]
-    return Figure(page, Box(0, 0, 0, 0), tuple(items), tuple(roles))
-
-
-def _labelled_figure(image: dict[str, Any]) -> Figure:
-    items = []
-    for index, entry in enumerate(image["bboxes"]):
-        x, y, width, height = entry["bbox"]
-        kind = _CATEGORIES.get(entry["category_id"], Kind.TEXT)
-        items.append(_item(index, kind, Box(x, y, x + width, y + height), entry))
-    return _figure(1, items, image["reactions"])
-
-
-def _found_figures(path: Path) -> dict[str, list[Figure]]:
-    def figure(entry: dict[str, Any]) -> Figure:
-        items = [_item(item["id"], Kind(item["kind"]), Box(*item["box"]), item) for item in entry["items"]]
-        return _figure(entry["page"], items, entry["reactions"])
-
-    documents = json.loads(path.read_bytes())["documents"]
-    return {PurePath(document["source"]).name: list(map(figure, document["figures"])) for document in documents}
-
-
-def _found_structures(path: Path) -> dict[str, Structure]:
-    return {
-        PurePath(row["file"]).name: Structure(row["smiles"], confidence=float(row.get("confidence") or 0))
-        for row in _rows(path)
-    }
-
-
-STRUCTURES = Task("structures", "read", ".csv", _found_structures, score_structures)
-SCHEMES = Task("schemes", "extract", ".json", _found_figures, score_schemes)
-SCOPE = Task("scope", "extract", ".csv", lambda path: _reactions_by(_rows(path), "source"), score_scope)
-PAPERS = Task("papers", "extract", ".json", _found_figures, score_papers)
+def _pages(row: Row) -> set[int]:
+    pages: set[int] = set()
+    for word in re.sub(r"\s*([-–])\s*", r"\1", row["scheme_pages"]).replace(",", " ").replace(";", " ").split():
+        if not (span := _SPAN.fullmatch(word)) or not (listed := range(int(span[1]), int(span[2] or span[1]) + 1)):
+            raise row.fault(f"{row['scheme_pages'][:60]!r} is not a list of pages such as 2-4 7")
+        pages.update(listed)
+    return pages

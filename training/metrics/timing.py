@@ -30,11 +30,13 @@ def timed() -> Iterator[Timing]:
 
 
 def run_quietly(command: Sequence[str | Path], timeout: float, feed: str = "") -> str:
-    """What the command printed before it ended, crashed or ran out of time."""
+    """What the command printed before it ended, crashed or ran out of time; nothing if it cannot start."""
     try:
         done = subprocess.run(
             command, input=feed.encode(), capture_output=True, timeout=timeout, env=os.environ | ONE_THREAD, check=False
         )
     except subprocess.TimeoutExpired as late:
         return (late.stdout or b"").decode(errors="replace")
+    except OSError:
+        return ""
     return done.stdout.decode(errors="replace")

@@ -11,6 +11,7 @@ from rxnlens.engine.errors import RxnlensError
 
 _PLACEHOLDER = "<image>"
 INDEX = "examples.jsonl"
+Lesson = tuple[Image.Image, dict[str, str]]  # a picture, with the answer to each prompt about it
 
 
 @dataclass(frozen=True)
@@ -20,8 +21,8 @@ class Example:
     answer: str
 
 
-def write_examples(folder: Path, lessons: Iterable[tuple[Image.Image, dict[str, str]]]) -> Path:
-    """Each lesson is a picture, with the answer to each prompt about it. The index appears only once it is whole."""
+def write_examples(folder: Path, lessons: Iterable[Lesson]) -> Path:
+    """The index appears only once it is whole."""
     (folder / "pictures").mkdir(parents=True, exist_ok=True)
     lines = []
     for number, (picture, answers) in enumerate(lessons):

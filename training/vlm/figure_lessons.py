@@ -2,13 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 
-from PIL import Image
 from tqdm import tqdm
 
 from rxnlens.engine.document import Figure, Item, Kind, Role
-from rxnlens.engine.errors import InputError
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.pages.source import Source, open_source
 from rxnlens.engine.pipeline import Engine
@@ -16,17 +13,12 @@ from rxnlens.engine.vlm.answers import write_answer
 from rxnlens.engine.vlm.marks import view_of
 from rxnlens.engine.vlm.options import Form
 from rxnlens.engine.vlm.prompts import Manner
-from rxnlens.training.metrics.sets import load_schemes
+from rxnlens.training.metrics.sets import LabelledSet
+from rxnlens.training.vlm.examples import Lesson
 
 
-def figure_lessons(
-    annotations: Path, images: Path | None, manner: Manner, engine: Engine | None
-) -> Iterator[tuple[Image.Image, dict[str, str]]]:
+def figure_lessons(labelled: LabelledSet, manner: Manner, engine: Engine | None) -> Iterator[Lesson]:
     """With an engine, the marks include its extra boxes, and it reads the words that the labels do not spell out."""
-    labelled = load_schemes(annotations)
-    labelled = replace(labelled, folder=images) if images else labelled
-    if missing := next((file for file in labelled.files if not file.exists()), None):
-        raise InputError(str(missing), "no such picture; name their folder with --images")
     pairs = list(zip(labelled.files, labelled.labels.values(), strict=True))
     for file, figure in tqdm(pairs, "marking schemes", delay=1, leave=False, disable=None):
         with open_source(file) as source:

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from rxnlens.engine.vlm.options import DEFAULT_MODEL
 
+SCHEMES = 2000  # that are drawn, unless told otherwise
+QUICK = 4  # examples, and steps, of a run that only checks that everything works
+
 
 @dataclass(frozen=True)
 class Recipe:

@@ -1,7 +1,7 @@
 """Whole schemes with their reactions and words known, in the four layouts. They are saved as a labelled set."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -13,7 +13,9 @@ import numpy as np
 from PIL import Image
 from tqdm import tqdm
 
+from rxnlens.engine.document import Kind
 from rxnlens.engine.geometry import Box, Point
+from rxnlens.training.datasets.rxnscribe import CATEGORIES
 from rxnlens.training.drawing import lettering, phrases
 from rxnlens.training.drawing.depict import depict
 from rxnlens.training.drawing.molecules import MoleculePool
@@ -25,7 +27,8 @@ from rxnlens.training.figures.sheet import Sheet
 
 Cell = tuple[int, int]  # row and column
 Link = tuple[Cell, Cell]
-_MOLECULE, _TEXT, _IDENTIFIER = 1, 2, 3  # RxnScribe's categories
+Layout = Callable[[Random], list[Link]]
+_MOLECULE, _TEXT, _IDENTIFIER = (CATEGORIES[kind] for kind in (Kind.MOLECULE, Kind.TEXT, Kind.IDENTIFIER))
 _FINENESS = 2  # drawn this much larger, and shrunk for smooth lines
 _MARGIN = 30
 
@@ -59,7 +62,7 @@ def _cycle(rng: Random) -> list[Link]:
     return list(pairwise(ring[:: rng.choice((1, 1, -1))]))
 
 
-LAYOUTS: dict[str, Callable[[Random], list[Link]]] = {"line": _line, "lines": _lines, "tree": _tree, "cycle": _cycle}
+LAYOUTS = _line, _lines, _tree, _cycle
 
 
 @dataclass(frozen=True)
@@ -203,15 +206,13 @@ class _Scheme:
         self.reactions.append({"reactants": reactants, "conditions": conditions, "products": products})
 
 
-def write_schemes(
-    folder: Path, count: int, pool: MoleculePool, seed: int, layouts: tuple[str, ...] = (*LAYOUTS,)
-) -> Path:
+def write_schemes(folder: Path, count: int, pool: MoleculePool, seed: int, layouts: Sequence[Layout] = LAYOUTS) -> Path:
     """Returns the path of its truth.json, which has RxnScribe's form with the words added."""
     (folder / "images").mkdir(parents=True, exist_ok=True)
     images = []
     for number in tqdm(range(count), "drawing schemes", delay=1, leave=False, disable=None):
         rng = Random(f"{seed}/{number}")
-        scheme = _Scheme(pool, rng, LAYOUTS[rng.choice(layouts)](rng))
+        scheme = _Scheme(pool, rng, rng.choice(layouts)(rng))
         picture, name = scheme.finish(), f"{number:06}.png"
         picture.save(folder / "images" / name)
         size = {"width": picture.width, "height": picture.height}

@@ -12,7 +12,6 @@ from typing import Any
 import torch
 import transformers
 from PIL import Image
-from transformers.trainer_utils import get_last_checkpoint
 
 from rxnlens.engine.errors import RxnlensError
 from rxnlens.engine.vlm import loading
@@ -31,7 +30,7 @@ _ZERO_2 = {
 }
 
 
-def batch_of(processor: Any, end: int, examples: Sequence[Example]) -> dict[str, torch.Tensor]:
+def batch_of(processor: Any, end: int, examples: Sequence[Example]) -> dict[str, Any]:
     """The prompt's tokens are exactly those that the parser will send, and only the answer's are learnt."""
     prompts = [loading.chat(processor, example.prompt) for example in examples]
     # Some templates put a space before an answer, but an answer held to a schema cannot start with one.
@@ -48,7 +47,9 @@ def batch_of(processor: Any, end: int, examples: Sequence[Example]) -> dict[str,
         place = row, slice(length, length + len(answer))
         batch["input_ids"][place] = batch["labels"][place] = torch.tensor(answer)
         batch["attention_mask"][place] = 1
-    return batch
+    # Scores over Qwen's vocabulary for every token of a picture would take gigabytes, and none of them is learnt.
+    kept = width + spare - min(lengths) + 1
+    return batch | {"labels": batch["labels"][:, -kept:], "logits_to_keep": kept}
 
 
 def fine_tune(examples: Sequence[Example], recipe: Recipe, out: Path, card: dict[str, Any], seed: int) -> Path:
@@ -67,7 +68,7 @@ def fine_tune(examples: Sequence[Example], recipe: Recipe, out: Path, card: dict
     collate = partial(batch_of, processor, ends[0])
     trainer = transformers.Trainer(model, arguments, data_collator=collate, train_dataset=list(examples))
     try:
-        trainer.train(resume_from_checkpoint=get_last_checkpoint(arguments.output_dir))
+        trainer.train(resume_from_checkpoint=_last_checkpoint(out / "checkpoints"))
     except (RuntimeError, MemoryError) as error:
         if loading.is_out_of_memory(error):
             raise RxnlensError("out of memory: try --lora 16, --four-bit, or fewer --max-pixels") from error
@@ -82,6 +83,12 @@ def fine_tune(examples: Sequence[Example], recipe: Recipe, out: Path, card: dict
         processor.save_pretrained(folder)
         (folder / CARD).write_text(json.dumps(card | {"base": recipe.model}, indent=1))
     return folder
+
+
+def _last_checkpoint(folder: Path) -> str | None:
+    """The trainer's state is written last, so a checkpoint that a kill cut short has none."""
+    whole = (str(state.parent) for state in folder.glob("checkpoint-*/trainer_state.json"))
+    return max(whole, key=lambda name: int(name.rpartition("-")[2]), default=None)
 
 
 def _arguments(recipe: Recipe, folder: Path, device: str, count: int, seed: int) -> Any:
@@ -108,7 +115,7 @@ def _arguments(recipe: Recipe, folder: Path, device: str, count: int, seed: int)
         dataloader_num_workers=2 if device == "cuda" else 0,
         deepspeed=_ZERO_2 if is_shared else None,
         logging_steps=max(steps // 20, 1),
-        save_steps=200,
+        save_steps=min(max(steps // 10, 20), 200),
         save_total_limit=2,
         remove_unused_columns=False,
         report_to="none",
