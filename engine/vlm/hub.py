@@ -64,6 +64,18 @@ def download(model: str) -> None:
 
 
 @contextmanager
+def offline() -> Iterator[None]:
+    """Left alone, bitsandbytes fetches compiled code from the hub as it is imported, and transformers may do so too."""
+    from huggingface_hub import constants
+
+    before, constants.HF_HUB_OFFLINE = constants.HF_HUB_OFFLINE, True
+    try:
+        yield
+    finally:
+        constants.HF_HUB_OFFLINE = before
+
+
+@contextmanager
 def _asking_hub(model: str) -> Iterator[None]:
     try:
         yield

@@ -12,7 +12,7 @@ import torch
 import transformers
 from llguidance import LLMatcher, LLTokenizer
 
-from rxnlens.engine.vlm import loading
+from rxnlens.engine.vlm import hub, loading
 from rxnlens.engine.vlm.asking import (
     TEMPERATURE,
     AnswerError,
@@ -54,6 +54,7 @@ class LocalModel:
     def _vocabulary(self) -> LLTokenizer:
         return llguidance.hf.from_tokenizer(self._loaded[1].tokenizer, eos_token=self._ends)
 
+    @hub.offline()
     def ask(self, questions: Sequence[Question]) -> list[Reply]:
         try:
             self._loaded  # noqa: B018

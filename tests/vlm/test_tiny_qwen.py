@@ -1,6 +1,7 @@
 """Tiny Qwen-VL models of random weights, built from their configs, through the real commands. Nothing is downloaded."""
 
 import json
+import socket
 
 import pytest
 from PIL import Image
@@ -58,6 +59,19 @@ def build(family, folder):
     torch.manual_seed(0)
     getattr(transformers, f"{family}ForConditionalGeneration")(config).save_pretrained(folder)
     return str(folder)
+
+
+@pytest.fixture(autouse=True)
+def no_host_is_asked(monkeypatch):
+    asked = []
+
+    def refuse(host, *_, **__):
+        asked.append(host)
+        raise OSError
+
+    monkeypatch.setattr(socket, "getaddrinfo", refuse)
+    yield
+    assert not asked
 
 
 @pytest.fixture(scope="module")

@@ -14,7 +14,7 @@ import transformers
 from PIL import Image
 
 from rxnlens.engine.errors import RxnlensError
-from rxnlens.engine.vlm import loading
+from rxnlens.engine.vlm import hub, loading
 from rxnlens.engine.vlm.options import CARD
 from rxnlens.training.vlm.examples import Example
 from rxnlens.training.vlm.recipes import Recipe
@@ -52,6 +52,7 @@ def batch_of(processor: Any, end: int, examples: Sequence[Example]) -> dict[str,
     return batch | {"labels": batch["labels"][:, -kept:], "logits_to_keep": kept}
 
 
+@hub.offline()
 def fine_tune(examples: Sequence[Example], recipe: Recipe, out: Path, card: dict[str, Any], seed: int) -> Path:
     """Goes on from the last checkpoint under `out`, if there is one. Returns the folder of the finished model."""
     transformers.set_seed(seed)
