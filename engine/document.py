@@ -73,6 +73,7 @@ class Item:
     corrected: bool = False  # a person set its content, so reading again must leave it alone
     placed: bool = False  # a person set its box or kind, so detecting again must leave it alone
     unread: bool = False  # its box has changed, and its content is empty until it is read again
+    confidence: float = 1.0  # in the least sure letter of `text`, as the line reader read it
 
 
 @dataclass(frozen=True, slots=True)
