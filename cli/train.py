@@ -1,6 +1,7 @@
 """`rxnlens train`: rebuild one network's weights, or all of them."""
 
 import argparse
+import multiprocessing
 import signal
 import sys
 from importlib.util import find_spec
@@ -57,6 +58,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     train_vlm.add_arguments(parser)
 
 
+def _fork_workers() -> None:
+    """The sources of pictures are closures, which cannot be sent to a process that starts afresh."""
+    if sys.platform != "linux":
+        raise RxnlensError("--workers needs Linux; on Windows, train under WSL")
+    multiprocessing.set_start_method("fork", force=True)
+
+
 def _export(project: Path, folder: Path) -> int:
     from rxnlens.training.datasets.writing import write_sets
 
@@ -77,6 +85,8 @@ def run(args: argparse.Namespace) -> int:
         return 2
     if not find_spec("torch"):
         raise RxnlensError('training needs the "train" extra: pip install ".[train]" in the source folder')
+    if args.workers:
+        _fork_workers()
     from rxnlens.engine.runtime import SHIPPED_WEIGHTS
     from rxnlens.training.loop import Settings
 
