@@ -8,6 +8,8 @@ from enum import StrEnum
 from pathlib import PurePath
 
 from rxnlens.engine.document import SURE, Document, Figure, Item, Kind, Reaction, Role, Status, Structure, Variant
+from rxnlens.engine.editing.boxes import ids_of
+from rxnlens.engine.editing.findings import has_unsure_text
 from rxnlens.engine.editing.variants import shows, statuses
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.meaning.conditions import parse_conditions
@@ -100,11 +102,12 @@ class Record:
         """That of its weakest part, as in the window."""
         return min(self.reaction.confidence, *(compound.structure.confidence for compound in self.compounds))
 
+    def rests_on(self, item: Item) -> bool:
+        return item.id in ids_of(self.reaction) or bool(self.variant and shows(self.variant, item))
+
     @property
     def corrected(self) -> bool:
-        items = [item for role in Role for item in self.figure.members(self.reaction, role)]
-        items += [item for item in self.figure.items if self.variant and item.corrected and shows(self.variant, item)]
-        return self.reaction.corrected or any(item.corrected for item in items)
+        return self.reaction.corrected or any(item.corrected and self.rests_on(item) for item in self.figure.items)
 
     @property
     def problems(self) -> list[str]:
@@ -115,7 +118,8 @@ class Record:
                 name = f"{role.capitalize()} {compound.label or f'#{number}'}"
                 found += [f"{name}: {problem.message}" for problem in compound.structure.problems]
                 found += [] if compound.is_read else [f"{name}: no structure."]
-        return found
+        unsure = (item for item in self.figure.items if has_unsure_text(item) and self.rests_on(item))
+        return found + [f"A letter is unsure in: {one_line(item.text)}." for item in unsure]
 
     @property
     def needs_review(self) -> bool:

@@ -116,7 +116,7 @@ def set_text(figure: Figure, item_id: int, text: str) -> Figure:
     if text == item.text:
         return figure
     typed = item.structure if item.structure and not item.structure.derived else None
-    return with_item(figure, replace(item, text=text, structure=typed, corrected=True, unread=False))
+    return with_item(figure, replace(item, text=text, confidence=1.0, structure=typed, corrected=True, unread=False))
 
 
 def set_structure(figure: Figure, item_id: int, structure: Structure) -> Figure:

@@ -54,7 +54,7 @@ def _check_variants(figure: Figure, reaction: Reaction) -> Iterator[Finding]:
     """Those that have no verdict of their own."""
     if not reaction.variants:
         return
-    molecules = [item for item in figure.items if item.kind is Kind.MOLECULE and item.id not in ids_of(reaction)]
+    others = [item for item in figure.items if item.id not in ids_of(reaction)]
     judged = own_statuses(reaction)
     for index, variant in enumerate(reaction.variants):
         if index in judged:
@@ -62,7 +62,7 @@ def _check_variants(figure: Figure, reaction: Reaction) -> Iterator[Finding]:
         name = f"Variant {variant.label or index + 1}"
         yield from (Finding(Severity.PROBLEM, f"{name}: {each.message}", variant=index) for each in variant.problems)
         least = min((each.confidence for each in variant.reactants + variant.agents + variant.products), default=1.0)
-        drawn = (item for item in molecules if shows(variant, item))
+        drawn = (item for item in others if shows(variant, item))
         doubts = [f"unsure reading ({percent(least)})"] * (least < SURE)
         doubts += [each.message.partition(": ")[2] for item in drawn for each in check_item(item)]
         if doubts and not variant.problems:
@@ -93,6 +93,12 @@ def check_item(item: Item, role: Role | None = None) -> Iterator[Finding]:
         yield Finding(Severity.ERROR, f"{name}: no structure could be read", item.id)
     elif role in (Role.REACTANT, Role.PRODUCT):
         yield Finding(Severity.ERROR, f"{name}: no structure is known for “{' '.join(item.text.split())}”", item.id)
+    if has_unsure_text(item):
+        yield Finding(Severity.DOUBT, f"{name}: a letter is unsure", item.id)
+
+
+def has_unsure_text(item: Item) -> bool:
+    return bool(item.text) and item.confidence < SURE
 
 
 def certainty(figure: Figure, reaction: Reaction) -> float:

@@ -31,7 +31,9 @@ def with_item_read(figures: Figures, asked: Item, read: Item, parsed: Figure | N
     def fill(figure: Figure) -> Figure:
         if not any(item.unread and (item.id, item.kind, item.box) == waiting for item in figure.items):
             return figure
-        figure = with_item(figure, replace(asked, text=read.text, structure=read.structure, unread=False))
+        figure = with_item(
+            figure, replace(asked, text=read.text, confidence=read.confidence, structure=read.structure, unread=False)
+        )
         return _with_roles_of(figure, parsed, asked.id) if parsed else figure
 
     waiting = asked.id, asked.kind, asked.box

@@ -103,3 +103,9 @@ def test_a_lit_atom_is_a_finding_even_if_the_whole_is_rated_sure():
     item = STEPS.item(5)
     rated = boxes.with_item(STEPS, replace(item, structure=replace(item.structure, confidence=0.95)))
     assert [finding.message for finding in entries(rated)[1].findings] == ["Product 5: an atom is unsure"]
+
+
+def test_an_unsure_letter_is_a_finding_until_the_text_is_corrected():
+    figure = boxes.with_item(STEPS, replace(STEPS.item(2), confidence=0.6))
+    assert [(each.severity, each.item) for each in check_reaction(figure, figure.reactions[0])] == [(Severity.DOUBT, 2)]
+    assert not check_reaction(boxes.set_text(figure, 2, "DMP"), figure.reactions[0])

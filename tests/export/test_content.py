@@ -293,3 +293,9 @@ def test_a_variant_is_written_by_its_own_verdict(tmp_path, suffix, which, reacta
 @pytest.mark.parametrize(("words", "number"), [("0 °C", "0"), ("0 °C to reflux", ""), ("rt, then heat", "")])
 def test_a_reaction_that_ends_in_reflux_has_no_one_temperature(tmp_path, words, number):
     assert table(tmp_path, figure(["CCO"], [words], ["CC=O"]))[0]["temperature_c"] == number
+
+
+def test_an_unsure_letter_in_the_conditions_needs_review(tmp_path):
+    drawn = figure(["CCO"], ["125 °C"], ["CC=O"])
+    items = tuple(replace(item, confidence=0.6) if item.text else item for item in drawn.items)
+    assert [row["needs_review"] for row in table(tmp_path, drawn, replace(drawn, items=items))] == ["no", "yes"]
