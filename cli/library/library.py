@@ -28,6 +28,12 @@ class Stored(NamedTuple):
     project: Project
     source: str
 
+    def document(self) -> Document:
+        """Its variants are worked out again: the window may have been killed between an edit and its effects."""
+        from rxnlens.engine.meaning.interpret import interpret
+
+        return interpret(self.project.document(self.source))
+
 
 def make_engine(runtime: Runtime) -> Extractor:
     from rxnlens.engine.pipeline import Engine
@@ -129,7 +135,7 @@ class Library:
 
     def documents(self) -> Iterator[Document]:
         for entry in self.entries:
-            document = entry.project.document(entry.source) if isinstance(entry, Stored) else self._results.get(entry)
+            document = entry.document() if isinstance(entry, Stored) else self._results.get(entry)
             self._by_source[document.source] = entry
             yield document
 

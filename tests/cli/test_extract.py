@@ -7,10 +7,11 @@ from pathlib import Path
 import pytest
 from export_readers import rows
 from fake_engine import FakeEngine
+from sketches import Sketch
 
 from rxnlens.cli.library import library, workers
 from rxnlens.cli.main import main
-from rxnlens.engine.document import Status
+from rxnlens.engine.document import Document, Status
 from rxnlens.engine.errors import WeightsError
 from rxnlens.export.formats import write
 from rxnlens.export.project import Project
@@ -195,3 +196,13 @@ def test_what_would_befall_every_file_stops_the_run():
     with pytest.raises(WeightsError):
         list(workers.read_all(FakeEngine, papers(a="stop", b="C"), 1, lambda *_: None))
     assert read_since_last_asked() == ["a.pdf"]
+
+
+def test_a_project_that_was_saved_before_its_variants_followed_gives_them():
+    (paper,) = papers(a="C")
+    figure = Sketch().reaction(["{R}C=O"], ["{R}CO"]).gallery(("CCO", "2a, 85%")).read()
+    behind = replace(figure, reactions=(replace(figure.reactions[0], variants=()),))
+    with Project.create("work.rxnlens") as project:
+        project.add(paper, Document(str(paper), 1, (behind,)))
+    assert extract("work.rxnlens -o out.csv") == 0
+    assert "CC=O>>CCO" in [row["reaction_smiles"] for row in rows(Path("out.csv"))]
