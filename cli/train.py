@@ -17,7 +17,8 @@ NETWORKS = {
     "scale": ("structures.scale", 0.02),
     "lines": ("lines.train", 0.18),
     "confidence": ("structures.confidence", 0.02),
-    "boxes": ("figures.train", 0.33),
+    "boxes": ("figures.train", 0.32),
+    "roles": ("roles.train", 0.01),
 }
 QUICK_STEPS = 4
 

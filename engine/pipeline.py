@@ -10,6 +10,7 @@ import numpy as np
 
 from rxnlens.engine.boxes.detector import Detector, Sight
 from rxnlens.engine.boxes.items import ItemReader
+from rxnlens.engine.boxes.panels import with_panels_reversed
 from rxnlens.engine.boxes.parts import Parts, chemical_parts, find_parts
 from rxnlens.engine.document import Document, Figure, Item, Kind
 from rxnlens.engine.geometry import Box
@@ -21,6 +22,7 @@ from rxnlens.engine.pages.frame import Frame
 from rxnlens.engine.pages.source import Source, open_source
 from rxnlens.engine.pages.survey import Region, survey
 from rxnlens.engine.reactions.continuation import continued
+from rxnlens.engine.reactions.judge import Judge
 from rxnlens.engine.reactions.layout import parse_layout
 from rxnlens.engine.runtime import Runtime
 from rxnlens.engine.structures.reader import StructureReader
@@ -44,6 +46,10 @@ class Engine:
         return Detector(self.runtime)
 
     @cached_property
+    def _judge(self) -> Judge:
+        return Judge(self.runtime)
+
+    @cached_property
     def _reader(self) -> ItemReader:
         return ItemReader(StructureReader(self.runtime), LineReader(self.runtime))
 
@@ -60,7 +66,8 @@ class Engine:
             sight, frame = self._look(source, page, region.box)
             if parts := chemical_parts(sight):
                 figures.append(self._read(page, region, sight, frame, parts))
-        return continued([f for f in figures if f.reactions or any(item.kind is Kind.MOLECULE for item in f.items)])
+        kept = [f for f in figures if f.reactions or any(item.kind is Kind.MOLECULE for item in f.items)]
+        return continued(kept, self._judge) if kept else ()
 
     def read_region(self, source: Source, page: int, box: Box) -> Figure:
         sight, frame = self._look(source, page, box)
@@ -78,7 +85,7 @@ class Engine:
     def parse(self, figure: Figure) -> Figure:
         """Finds the reactions anew from the figure's items, arrows and plus signs."""
         upright = Frame(Box(0, 0, 0, 0), 1, -figure.turns % 4).figure(figure) if figure.turns else figure
-        reactions = parse_layout(upright)
+        reactions = parse_layout(upright, self._judge)
         if figure.turns:
             back = Frame(Box(0, 0, 0, 0), 1, figure.turns)
             reactions = tuple(replace(each, arrow=each.arrow and back.arrow(each.arrow)) for each in reactions)
@@ -135,4 +142,4 @@ def document_of(
 
 
 def _ink(source: Source, page: int, scale: float, box: Box, turns: int = 0) -> np.ndarray:
-    return np.ascontiguousarray(np.rot90(strengthened(source.ink(page, scale, box)), -turns))
+    return np.ascontiguousarray(np.rot90(strengthened(with_panels_reversed(source.ink(page, scale, box))), -turns))

@@ -1,8 +1,11 @@
 """Geometry of a path: an (n, 2) array of points."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from rxnlens.engine.geometry import Box
+from rxnlens.engine.document import Arrow
+from rxnlens.engine.geometry import Box, Point
 
 
 def length(path: np.ndarray) -> float:
@@ -38,3 +41,28 @@ def alongside(box: Box, path: np.ndarray, overhang: float) -> float | None:
         if nearest == end and (box.centre - path[end]) @ unit(path[end] - path[inner]) > overhang:
             return None
     return float(distances(path, box).min())
+
+
+class Shafts:
+    """A figure's arrows, asked what lies near them. Reaches are in bonds."""
+
+    def __init__(self, arrows: Sequence[Arrow], bond: float) -> None:
+        self._bond, self._paths = bond, [resampled(np.array(arrow.path), bond / 6) for arrow in arrows]
+        self._corners = np.array([(path.min(axis=0), path.max(axis=0)) for path in self._paths]).reshape(-1, 2, 2)
+
+    def run_beside(self, box: Box, reach: float, *, overhang: float = 0.0) -> bool:
+        gaps = (alongside(box, path, overhang * self._bond) for path in self._near(box, reach))
+        return any(gap is not None and gap < reach * self._bond for gap in gaps)
+
+    def end_at(self, box: Box, reach: float) -> bool:
+        return any(distances(path[[0, -1]], box).min() < reach * self._bond for path in self._near(box, reach))
+
+    def _near(self, box: Box, reach: float) -> list[np.ndarray]:
+        room = box.grown(reach * self._bond)
+        is_near = ((self._corners[:, 0] < room[2:]) & (self._corners[:, 1] > room[:2])).all(axis=1)
+        return [self._paths[n] for n in np.flatnonzero(is_near)]
+
+
+def forwards(path: tuple[Point, ...]) -> tuple[Point, ...]:
+    """An equilibrium's way there is to the right, or down."""
+    return path if sum(path[0]) <= sum(path[-1]) else path[::-1]

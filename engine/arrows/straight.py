@@ -3,11 +3,10 @@
 import math
 from collections import defaultdict
 from dataclasses import replace
-from itertools import combinations
 
 import numpy as np
 
-from rxnlens.engine.arrows.paths import normal, unit
+from rxnlens.engine.arrows.paths import forwards, normal, unit
 from rxnlens.engine.boxes.detector import Sight
 from rxnlens.engine.boxes.strokes import Piece, chance_of
 from rxnlens.engine.boxes.vocabulary import Mark
@@ -39,13 +38,15 @@ def take_straight_arrows(sight: Sight, pieces: list[Piece]) -> tuple[list[Arrow]
                 taken += blot
     for piece in taken:
         piece.family = Mark.ARROW
-    return _paired(arrows, bond), taken
+    spare = {piece for piece in pieces if piece.family is Mark.ARROW}.difference(taken)
+    return _paired(arrows, spare, bond), taken
 
 
 def _untouched(blot: list[Piece], bond: float) -> list[Piece]:
     """Without the letters or the molecule that an arrow touches."""
     shafts = [piece for piece in blot if piece.family is Mark.ARROW]
-    if len(blot) > 1 and shafts and not _fitted(blot, bond):
+    has_letters = any(piece.family is Mark.TEXT for piece in blot)
+    if len(blot) > 1 and shafts and (not _fitted(blot, bond) or (has_letters and _fitted(shafts, bond))):
         return shafts
     return blot
 
@@ -83,7 +84,12 @@ def _fitted(blot: list[Piece], bond: float) -> Arrow | None:
     is_open = filled[:2].max() < 1.5 * np.median(filled[shaft])
     offset = normal(axis) * np.median(middle[shaft])
     path = tuple((float(x), float(y)) for x, y in ends + offset)
-    return Arrow(path, ArrowKind.RETROSYNTHESIS if is_double and is_open else ArrowKind.FORWARD)
+    if is_double:
+        return Arrow(path, ArrowKind.RETROSYNTHESIS if is_open else ArrowKind.FORWARD)
+    # A barb on one side only moves the middle by half of what it adds to the width.
+    widest = count - head + int(width[-head:].argmax())
+    is_harpoon = abs(middle[widest] - np.median(middle[shaft])) > max(0.4 * (barbs - usual), 1)
+    return Arrow(path, ArrowKind.EQUILIBRIUM if is_harpoon else ArrowKind.FORWARD)
 
 
 def _bend(middles: np.ndarray) -> float:
@@ -92,15 +98,28 @@ def _bend(middles: np.ndarray) -> float:
     return float(np.abs(middles - np.polyval(np.polyfit(steps, middles, 1), steps)).max())
 
 
-def _paired(arrows: list[Arrow], bond: float) -> list[Arrow]:
-    """Two that lie side by side and point opposite ways are an equilibrium, which is kept as the one to the right."""
-    kept = list(arrows)
-    for pair in combinations(arrows, 2):
-        one, other = (np.array(arrow.path) for arrow in pair)
-        way, offset = unit(one[1] - one[0]), other.mean(axis=0) - one.mean(axis=0)
-        is_abreast = abs(offset @ normal(way)) < 0.6 * bond and abs(offset @ way) < 0.45 * np.hypot(*(one[1] - one[0]))
-        if is_abreast and way @ unit(other[1] - other[0]) < -0.97 and all(arrow in kept for arrow in pair):
-            longer = max(pair, key=lambda arrow: math.dist(*arrow.path))
-            kept = [arrow for arrow in kept if arrow not in pair]
-            kept.append(replace(longer, path=tuple(sorted(longer.path)), kind=ArrowKind.EQUILIBRIUM))
+def _paired(arrows: list[Arrow], spare: set[Piece], bond: float) -> list[Arrow]:
+    """Two that lie side by side and point opposite ways are an equilibrium, which is kept as the one to the right.
+
+    So is a harpoon with a stroke beside it that is too short to have been fitted.
+    """
+    if not arrows:
+        return []
+    paths = np.array([arrow.path for arrow in arrows])
+    middles, chords = paths.mean(axis=1), paths[:, 1] - paths[:, 0]
+    spans = np.hypot(*chords.T)
+    strokes = np.array([piece.box.centre for piece in spare]).reshape(-1, 2)
+    kept, is_free = [], np.ones(len(arrows), bool)
+    for n in np.argsort(-spans, kind="stable"):
+        if is_free[n]:
+            is_free[n], way = False, unit(chords[n])
+            axes, reach = np.stack((way, normal(way)), axis=1), (0.45 * spans[n], 0.6 * bond)
+            beside, near = ((np.abs((each - middles[n]) @ axes) < reach).all(axis=1) for each in (middles, strokes))
+            returns = is_free & beside & (chords @ way < -0.97 * spans)
+            is_free &= ~returns
+            is_harpoon = arrows[n].kind is ArrowKind.EQUILIBRIUM
+            if returns.any() or (is_harpoon and near.any()):
+                kept.append(Arrow(forwards(arrows[n].path), ArrowKind.EQUILIBRIUM))
+            else:
+                kept.append(replace(arrows[n], kind=ArrowKind.FORWARD) if is_harpoon else arrows[n])
     return kept

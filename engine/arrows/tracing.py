@@ -1,5 +1,6 @@
 """Following the network's map of shafts from each tail to each head."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -9,7 +10,7 @@ from scipy import ndimage, sparse
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree
 
-from rxnlens.engine.arrows.paths import length, resampled, unit
+from rxnlens.engine.arrows.paths import forwards, length, resampled, unit
 from rxnlens.engine.arrows.straight import take_straight_arrows
 from rxnlens.engine.boxes.detector import Sight
 from rxnlens.engine.boxes.strokes import Piece, box_of
@@ -29,17 +30,19 @@ def find_arrows(sight: Sight, pieces: list[Piece]) -> list[Arrow]:
     labels = cv2.connectedComponents(shafts.view(np.uint8))[1]
     bulk = _bulk(sight, strokes)
     traced: list[Arrow] = []
+    patches = defaultdict(list)
+    for piece in strokes:
+        patches[labels[piece.cells[0][0], piece.cells[1][0]]].append(piece)
     for label, window in enumerate(ndimage.find_objects(labels), 1):
         own = labels[window] == label
         rest = (own & inked[window] & ~explained[window]).sum()
         has_straight = explained[window][own].any()
-        if _is_identity_sign(
-            [piece for piece in strokes if labels[piece.cells[0][0], piece.cells[1][0]] == label], sight.bond
-        ):
+        if _is_identity_sign(patches[label], sight.bond):
             continue
         if max(own.shape) * sight.cell > 0.6 * sight.bond and rest > (sight.bond / sight.cell if has_straight else 3):
             # A straight arrow may be only the last stretch of a dashed or a branched one.
             found = list(_Shape(sight, window, own, inked[window][own], bulk[window][own]).arrows())
+            found = [arrow for arrow in found if not any(_repeats(arrow, each, sight.bond) for each in straight)]
             straight = [each for each in straight if not any(_covers(arrow, each, sight.bond) for arrow in found)]
             traced += found
     return straight + [arrow for arrow in traced if not sight.is_in_a_molecule(arrow.path)]
@@ -73,6 +76,14 @@ def _bulk(sight: Sight, pieces: list[Piece]) -> np.ndarray:
 def _covers(arrow: Arrow, part: Arrow, bond: float) -> bool:
     points = resampled(np.array(arrow.path), bond / 6)
     return all(np.hypot(*(points - end).T).min() < 0.7 * bond for end in part.path)
+
+
+def _repeats(traced: Arrow, straight: Arrow, bond: float) -> bool:
+    """Letters beside an arrow may look like its second line, but the ink has shown what it is."""
+    may_differ = traced.kind is ArrowKind.CROSSED or (
+        traced.kind is ArrowKind.EQUILIBRIUM and straight.kind is ArrowKind.FORWARD
+    )
+    return not may_differ and _covers(traced, straight, bond) and _covers(straight, traced, bond)
 
 
 @dataclass(frozen=True)
@@ -115,7 +126,8 @@ class _Shape:
         if self._share(np.arange(len(self.points)), Mark.EQUILIBRIUM) > 0.45:
             one = self._farthest([0])
             path = self._path(self._way(self._farthest([one]), one).cells)
-            yield Arrow(min(path, path[::-1]), ArrowKind.EQUILIBRIUM)
+            if self.areas[Area.HEAD].max() > 0.15:  # or it is a rule beside a panel's edge
+                yield Arrow(forwards(path), ArrowKind.EQUILIBRIUM)
             return
         # The ink has the last word on a head that the network is unsure of.
         heads = [head for head in self._peaks(Area.HEAD, 0.06) if self._is_head(head)]
@@ -128,6 +140,8 @@ class _Shape:
             if not tails or beyond.max() > 1.1 * self.bond:
                 tails.append(int(beyond.argmax()))
         ways = [way for tail in tails for head in heads if self._runs_forward(way := self._way(tail, head), heads)]
+        # A head that another way runs through is in mid-shaft, or on a branch that joins there.
+        ways = [way for way in ways if not any(self._runs_through(other, way.head) for other in ways)]
         ways = [way for way in ways if not any(self._passes(other, way.tail) for other in ways)]
         ways = self._uncrossed(ways)
         for way in ways:
@@ -143,7 +157,8 @@ class _Shape:
     def _is_head(self, cell: int) -> bool:
         chance = self.areas[Area.HEAD, cell] * (1 - self.areas[Area.TAIL, cell])
         bulk = self.bulk[np.hypot(*(self.points - self.points[cell]).T) < 0.4 * self.bond].max()
-        return bulk > (0 if chance > 0.8 else 1.2 if chance > 0.25 else 1.9)
+        has_tail = self.areas[Area.TAIL].max() > 0.7 and self.areas[Area.HEAD, cell] == self.areas[Area.HEAD].max()
+        return bulk > (0 if chance > (0.35 if has_tail else 0.8) else 1.2 if chance > 0.25 else 1.9)
 
     def _apart(self, one: int, other: int) -> float:
         return float(np.hypot(*(self.points[one] - self.points[other])))
@@ -173,9 +188,13 @@ class _Shape:
         against = (steps * self.flow[way.cells[2:-2]]).sum(axis=1) < -0.4
         if len(heads) == 1:
             return against.mean() < 0.6
-        passed = any(np.hypot(*(points - self.points[head]).T).min() < 2 for head in heads if head != way.head)
         turns_back = len(steps) > 5 and (steps[5:] * steps[:-5]).sum(axis=1).min() < -0.45
-        return against.sum() < max(0.7 * self.bond, 0.15 * len(steps)) and not passed and not turns_back
+        is_resonance = any(self._apart(way.tail, head) < 2 for head in heads)
+        return against.sum() < max(0.7 * self.bond, 0.15 * len(steps)) and not turns_back and not is_resonance
+
+    def _runs_through(self, way: _Way, head: int) -> bool:
+        before_end = self.points[way.cells[: -round(self.bond)]]
+        return head != way.head and np.hypot(*(before_end - self.points[head]).T).min(initial=99) < 2
 
     def _passes(self, way: _Way, tail: int) -> bool:
         """A corner can look like a tail."""

@@ -1,12 +1,16 @@
 """Reading a figure's parts into items."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
+from rdkit import Chem
+from scipy.special import logit
 
 from rxnlens.engine.boxes.detector import Sight
 from rxnlens.engine.boxes.graph_check import split_by_graph, unexplained
 from rxnlens.engine.boxes.molecules import Group, is_convincing
+from rxnlens.engine.boxes.neighbours import split_by_boxes
 from rxnlens.engine.boxes.parts import Parts
 from rxnlens.engine.boxes.pluses import split_sums
 from rxnlens.engine.boxes.strokes import box_of, picture_of, pieces_of
@@ -14,9 +18,13 @@ from rxnlens.engine.boxes.vocabulary import Mark
 from rxnlens.engine.document import Item, Kind, Structure
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.structures.reader import StructureReader
-from rxnlens.engine.text.blocks import find_blocks
+from rxnlens.engine.structures.strays import ION
+from rxnlens.engine.text.blocks import TextRun, find_blocks
 from rxnlens.engine.text.items import read_texts
 from rxnlens.engine.text.lines import LineReader
+
+_DOUBTFUL = 0.6  # the confidence of a reading that may be of two molecules
+_MODEL = re.compile(r"x-?ray|ortep|ccdc|crystal structure", re.IGNORECASE)
 
 
 class ItemReader:
@@ -25,27 +33,53 @@ class ItemReader:
 
     def read(self, sight: Sight, parts: Parts) -> tuple[list[Item], list[Box]]:
         """The items, not yet numbered, and the plus signs, in the pixels of the sight's ink."""
-        molecules = [item for pieces in parts.molecules for item in self._molecules(sight, pieces)]
-        blocks, pluses = split_sums(find_blocks(sight, parts.pieces), parts.arrows, sight.bond)
+        read = [each for pieces in parts.molecules for each in self._molecules(sight, pieces)]
+        blocks = find_blocks(sight, parts.pieces)
+        molecules = [self._with_counter_ion(sight, *each, blocks) for each in read]
+        blocks, pluses = split_sums([block for block in blocks if block], parts.arrows, sight.bond)
         pluses += [piece.box for piece in parts.pieces if piece.family is Mark.PLUS]
-        return molecules + read_texts(self._lines, sight, blocks, parts.arrows), pluses
+        texts = read_texts(self._lines, sight, blocks, parts.arrows, [item.box for item in molecules])
+        # A sign of a few pixels has no shape to test. One in a molecule's box is its charge.
+        signs = [text for text in texts if text.text == "+"]
+        pluses += [sign.box for sign in signs if all(sign.box.share_in(each.box) < 0.5 for each in molecules)]
+        texts = [text for text in texts if text.text != "+"]
+        return [item for item in molecules if not _is_a_model(item, texts, sight.bond)] + texts, pluses
 
-    def _molecules(self, sight: Sight, pieces: Group) -> list[Item]:
+    def _molecules(self, sight: Sight, pieces: Group) -> list[tuple[Group, Structure]]:
         """Pieces that turn out to be no part of a molecule are renamed as text."""
-        box = box_of(pieces)
-        structure = self.structure(picture_of(pieces, sight.ink), box)
+        box, structure = box_of(pieces), self._structure_of(sight, pieces)
         drawing = structure.drawing
+        is_doubtful = structure.confidence < _DOUBTFUL or ("." in structure.smiles and "+" not in structure.smiles)
+        if is_doubtful and len(groups := split_by_boxes(sight, pieces)) > 1:
+            apart = [self._structure_of(sight, group) for group in groups]
+            if _are_whole(apart, structure):
+                return [each for group in groups for each in self._molecules(sight, group)]
         if not drawing or not drawing.bonds:
             # What is too large to be text stays, as a molecule that could not be read.
             strays = [] if min(box.width, box.height) > 2 * sight.bond and is_convincing(sight, pieces) else pieces
         elif len(groups := split_by_graph(pieces, drawing, sight.bond)) > 1:
-            return [item for group in groups for item in self._molecules(sight, group)]
+            return [each for group in groups for each in self._molecules(sight, group)]
         else:
             strays = unexplained(pieces, drawing, sight.bond)
         for piece in strays:
             piece.family = Mark.TEXT if piece.box.height < 1.5 * sight.bond else Mark.OTHER
         kept = [piece for piece in pieces if piece not in strays]
-        return [Item(0, Kind.MOLECULE, box_of(kept), structure=structure)] if kept else []
+        return [(kept, structure)] if kept else []
+
+    def _structure_of(self, sight: Sight, pieces: Group) -> Structure:
+        return self.structure(picture_of(pieces, sight.ink), box_of(pieces))
+
+    def _with_counter_ion(self, sight: Sight, pieces: Group, structure: Structure, blocks: list[list[TextRun]]) -> Item:
+        """A word beside an ion is taken out of `blocks` if the two read as a salt."""
+        box = box_of(pieces)
+        for block in blocks if _charge(structure) else ():
+            for run in [run for run in block if len(run.pieces) < 9 and run.box.distance(box) < 1.1 * sight.bond]:
+                if ION.fullmatch(self._lines.read([run.picture(sight.ink)])[0].text):
+                    salt = self._structure_of(sight, pieces + run.pieces)
+                    if salt.smiles and abs(_charge(salt)) < abs(_charge(structure)):
+                        pieces, structure = pieces + run.pieces, salt
+                        block.remove(run)
+        return Item(0, Kind.MOLECULE, box_of(pieces), structure=structure)
 
     def structure(self, ink: np.ndarray, box: Box) -> Structure:
         """`ink` is what lies in `box`. The margin tells the reader that nothing was cut off."""
@@ -63,14 +97,32 @@ class ItemReader:
             (run for block in find_blocks(sight, pieces_of(sight)) for run in block), key=lambda run: run.box.width
         )
         pictures = [run.picture(sight.ink) for run in runs[-12:]]
-        as_seen, turned = (
-            sum(line.confidence for line in self._lines.read([np.rot90(each, turns).copy() for each in pictures]))
-            for turns in (0, 2)
-        )
-        return turned > as_seen + 0.1  # PCC upside down reads as OOd, and almost as surely
+        readings = (self._lines.read([np.rot90(each, turns).copy() for each in pictures]) for turns in (0, 2))
+        # In log odds, because PCC upside down reads as OOd, and nine times out of ten.
+        as_seen, turned = (logit(np.clip([line.confidence for line in lines], 0.01, 0.999)).sum() for lines in readings)
+        return turned > as_seen + 2
 
     def all_as_text(self, sight: Sight) -> str:
         pieces = [replace(piece, family=Mark.TEXT) for piece in pieces_of(sight)]
         runs = sorted((run for block in find_blocks(sight, pieces) for run in block), key=lambda run: run.box.centre[1])
         lines = self._lines.read([run.picture(sight.ink) for run in runs])
         return "\n".join(line.text for line in lines if line.text)
+
+
+def _charge(structure: Structure) -> int:
+    is_ionic = "+" in structure.smiles or "-" in structure.smiles
+    return Chem.GetFormalCharge(Chem.MolFromSmiles(structure.smiles, sanitize=False)) if is_ionic else 0
+
+
+def _are_whole(parts: list[Structure], together: Structure) -> bool:
+    """Whether the parts are molecules in their own right, and no salt's ions or one molecule's halves."""
+    charges = list(map(_charge, parts))
+    is_better = np.median([part.confidence for part in parts]) > together.confidence + 0.15
+    is_joined = together.smiles and "." not in together.smiles and together.confidence > 0.25
+    return bool(is_better) and not is_joined and not min(charges) < 0 < max(charges)
+
+
+def _is_a_model(molecule: Item, texts: list[Item], bond: float) -> bool:
+    """A crystal structure says so, and reads as nothing much."""
+    is_unread = not molecule.structure or molecule.structure.confidence < 0.15
+    return is_unread and any(_MODEL.search(text.text) and text.box.distance(molecule.box) < 2 * bond for text in texts)

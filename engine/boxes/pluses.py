@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rxnlens.engine.arrows.paths import alongside, resampled
+from rxnlens.engine.arrows.paths import Shafts
 from rxnlens.engine.boxes.detector import Sight
 from rxnlens.engine.boxes.strokes import Piece
 from rxnlens.engine.boxes.vocabulary import Area, Mark
@@ -31,12 +31,11 @@ def settle_pluses(sight: Sight, pieces: list[Piece]) -> None:
 
 def split_sums(blocks: list[list[TextRun]], arrows: list[Arrow], bond: float) -> tuple[list[list[TextRun]], list[Box]]:
     """Parts a line such as `1a + 2a` or `+ HCl` at its signs, unless it is an arrow's conditions."""
-    shafts = [resampled(np.array(arrow.path), bond / 6) for arrow in arrows]
+    shafts = Shafts(arrows, bond)
     kept, pluses = [], []
     for block in blocks:
         box = Box.around(run.box for run in block)
-        is_condition = any((gap := alongside(box, shaft, 0)) is not None and gap < 2 * bond for shaft in shafts)
-        if is_condition or len(block) > 1 or len(block[0].pieces) > 30 or not arrows:
+        if len(block) > 1 or len(block[0].pieces) > 30 or not arrows or shafts.run_beside(box, 2):
             kept.append(block)
             continue
         letters = sorted(block[0].pieces, key=lambda piece: piece.box.x0)

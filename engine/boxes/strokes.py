@@ -21,6 +21,7 @@ _FAMILIES = {
     Mark.ARROW: (Mark.ARROW, Mark.EQUILIBRIUM, Mark.RETROSYNTHESIS, Mark.CROSS),
 }
 _MEMBERSHIP = np.array([[mark in members for members in _FAMILIES.values()] for mark in Mark], np.float32)
+_LETTERS, _ARROWS = map(list(_FAMILIES).index, (Mark.TEXT, Mark.ARROW))
 
 
 @dataclass(eq=False)
@@ -47,7 +48,13 @@ def pieces_of(sight: Sight) -> list[Piece]:
     rows, columns = (((along + 0.5) / sight.cell).astype(np.int32) for along in (y, x))
     chances = sight.marks[rows, columns]
     family = _families(chances @ _MEMBERSHIP, blot, count, sight.bond)
-    key = blot * len(_FAMILIES) + family
+    key = (blot * len(_FAMILIES) + family).astype(np.int64)
+    # The letters that touch one arrow need not touch each other.
+    is_stuck = (family == _LETTERS) & (np.bincount(blot, family == _ARROWS, count) > 0)[blot]
+    if is_stuck.any():
+        stuck = np.zeros(blots.shape, np.uint8)
+        stuck[y[is_stuck], x[is_stuck]] = 1
+        key[is_stuck] = count * len(_FAMILIES) + cv2.connectedComponents(stuck)[1][y[is_stuck], x[is_stuck]]
     order = np.argsort(key, kind="stable")
     starts = np.flatnonzero(np.diff(key[order], prepend=-1))
     sizes = np.diff(starts, append=len(order))
@@ -70,6 +77,9 @@ def _families(chances: np.ndarray, blot: np.ndarray, count: int, bond: float) ->
 
     votes = per_blot(chances)
     allowed = per_blot(chances > 0.85) > 0.07 * bond**2
+    # A single letter may touch an arrow.
+    is_arrow = votes.argmax(axis=1) == _ARROWS
+    allowed[:, _LETTERS] |= is_arrow & (np.bincount(blot, chances[:, _LETTERS] > 0.6, count) > 0.012 * bond**2)
     allowed[np.arange(count), votes.argmax(axis=1)] = True
     shares = votes / votes.sum(axis=1, keepdims=True).clip(min=1e-6)
     return (chances + np.where(allowed, 0.5 * shares, -9)[blot]).argmax(axis=1)

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from rxnlens.engine.document import Figure, Item, Kind, Problem
 from rxnlens.engine.geometry import Box, Point
-from rxnlens.engine.reactions.ends import Ends
-from rxnlens.engine.reactions.layout import parse_layout, read_steps
+from rxnlens.engine.reactions.judge import Judge
+from rxnlens.engine.reactions.layout import parse_layout
+from rxnlens.engine.reactions.rules import read_steps
 from rxnlens.engine.reactions.scene import Scene
 
 
-def continued(figures: Sequence[Figure]) -> tuple[Figure, ...]:
+def continued(figures: Sequence[Figure], judge: Judge | None = None) -> tuple[Figure, ...]:
     """`figures` are in reading order. An arrow or a plus sign at a break gets copies of the molecules beyond it.
 
     A reaction's items are all in one figure, so each copy has a small box at the loose end and says where it is drawn.
@@ -21,14 +22,16 @@ def continued(figures: Sequence[Figure]) -> tuple[Figure, ...]:
         is_one_scheme = not before.name or not after.name or before.name == after.name
         is_break = after.page == before.page + 1 or (after.page == before.page and after.box.x0 > before.box.centre[0])
         if is_one_scheme and is_break and not before.turns and not after.turns:
-            joined[n - 1 : n + 1] = _across(before, after)
+            for place, figure in enumerate(_across(before, after), n - 1):
+                if figure is not joined[place]:
+                    joined[place] = replace(figure, reactions=parse_layout(figure, judge))
     return tuple(joined)
 
 
 def _across(before: Figure, after: Figure) -> tuple[Figure, Figure]:
     early, late = Scene(before), Scene(after)
-    steps, later_steps = read_steps(early, before), read_steps(late, after)
-    ends, later_ends = Ends(early, steps), Ends(late, later_steps)
+    ends, later_ends = read_steps(early, before), read_steps(late, after)
+    steps, later_steps = ends.steps, later_ends.steps
     last_row, first_row = ends.outer_row(last=True), later_ends.outer_row(last=False)
     if not last_row or not first_row:
         return before, after
@@ -61,5 +64,4 @@ def _with_copies(figure: Figure, bond: float, at: Point, way: int, origin: Figur
         number = max((item.id for item in items), default=0) + 1
         items.append(Item(number, Kind.MOLECULE, Box(x, y, x, y).grown(0.6).mapped(bond), structure=copy))
     box = Box.around([figure.box, *(item.box for item in items)])
-    figure = replace(figure, box=box, items=tuple(items), pluses=tuple(pluses))
-    return replace(figure, reactions=parse_layout(figure))
+    return replace(figure, box=box, items=tuple(items), pluses=tuple(pluses))

@@ -1,14 +1,16 @@
 """The species at each end of an arrow: the one it points at, those joined to it by plus signs, or the next row's."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from rxnlens.engine.arrows.paths import alongside, distances, normal
+from rxnlens.engine.arrows.paths import alongside, distances, normal, unit
 from rxnlens.engine.document import Item, Kind
 from rxnlens.engine.geometry import Box
+from rxnlens.engine.reactions.nearby import Nearby
 from rxnlens.engine.reactions.scene import Scene, may_be_species, names_a_species
 from rxnlens.engine.reactions.steps import End, Step
 
@@ -26,32 +28,45 @@ class _Hit:
 class Ends:
     def __init__(self, scene: Scene, steps: list[Step]) -> None:
         self.scene, self.steps = scene, steps
-        self.species = [item for item in scene.items if may_be_species(item)]
-        gaps = {text.id: [alongside(text.box, step.paths[0], -0.1) for step in steps] for text in scene.texts}
-        self._on_shafts = {text for text, each in gaps.items() if any(gap is not None and gap < 0.6 for gap in each)}
+        self._species, self.arrows = Nearby(filter(may_be_species, scene.items)), Nearby(steps)
+        self._on_shafts = {text.id for text in scene.texts if self._is_on_a_shaft(text)}
         self.sums = {plus: self._summands(plus) for plus in scene.pluses if not self._is_on_an_arrow(plus)}
+        self.partners = defaultdict[int, list[Item]](list)  # what a plus sign joins each item to
+        for one, other in filter(None, self.sums.values()):
+            self.partners[one.id].append(other)
+            self.partners[other.id].append(one)
 
     def attach(self, step: Step) -> None:
+        if step.is_a_hook and self._attach_to_lines(step):
+            return
         for end in sorted(step.ends, key=lambda end: end.is_side):
-            self._attach(step, end, through_labels=True)
-        if step.tails[0].items and step.tails[0].items == step.heads[0].items:
-            # A small arrow between two lines of a legend.
-            for end in step.ends:
-                self._attach(step, end, through_labels=False)
+            self._attach(step, end)
 
-    def _attach(self, step: Step, end: End, *, through_labels: bool) -> None:
+    def _attach_to_lines(self, step: Step) -> bool:
+        """A step that only changes a group runs from one line of a legend to the next."""
+        lines, path = [], step.paths[0]
+        opening = unit(path[[0, -1]].mean(axis=0) - path.mean(axis=0))
+        for end in (step.tails[0], step.heads[0]):
+            probe = end.spot.mapped(1, tuple(0.5 * opening))
+            gaps = [(item.box.distance(probe), item) for item in self._species(probe, 1.3)]
+            lines.append(min(gaps, key=lambda pair: pair[0] + (pair[1].kind is Kind.MOLECULE))[1] if gaps else None)
+        start, goal = lines
+        if not start or not goal or start is goal or Kind.MOLECULE in (start.kind, goal.kind):
+            return False
+        for end, line in ((step.tails[0], start), (step.heads[0], goal)):
+            end.items, end.aimed_at = [line], [line]
+        step.tails, step.heads = step.tails[:1], step.heads[:1]
+        return True
+
+    def _attach(self, step: Step, end: End) -> None:
         main = step.tails[0].items + step.heads[0].items if end.is_side else []
         hits = {hit.item.id: hit for hit in self._hits(step, end) if hit.item not in main}
-        if through_labels:
-            for text, owner in self.scene.owners.items():
-                if text in hits and owner.id in hits and hits[owner.id].miss < 1.5:
-                    label, own = hits.pop(text), hits[owner.id]
-                    hits[owner.id] = _Hit(min(own.cost, label.cost), own.miss, own.aside, owner)
+        for text in list(hits):
+            if (owner := self.scene.owners.get(text)) and owner.id in hits and hits[owner.id].miss < 1.5:
+                label, own = hits.pop(text), hits[owner.id]
+                hits[owner.id] = _Hit(min(own.cost, label.cost), own.miss, own.aside, owner)
         ranked = sorted(hits.values(), key=lambda hit: hit.cost)
-        if not through_labels:
-            ranked = [hit for hit in ranked if hit.item.kind is not Kind.MOLECULE]
         if not ranked:
-            end.items = []
             return
         best, *others = ranked
         items = [best.item]
@@ -67,7 +82,7 @@ class Ends:
                 and hit.cost < best.cost + 1.8
                 and abs(hit.aside) < 2.2 * abs(best.aside)
             ][:1]
-        end.items = self.summed(items)
+        end.items, end.aimed_at = self.summed(items), items
         # Words that the arrow runs through are its conditions.
         reach = distances(end.point[None], best.item.box)[0]
         step.conditions += [
@@ -76,20 +91,21 @@ class Ends:
             if hit.item.kind is Kind.TEXT and not hit.miss and distances(end.point[None], hit.item.box)[0] < reach - 1
             if hit.item.id not in self.scene.owners and hit.item not in step.conditions + end.items
         ]
-        lead = min((hit.cost - best.cost for hit in others if hit.item not in end.items), default=9.0)
-        end.sureness = (1 - 0.45 * math.exp(-1.5 * lead)) * min(1.0, 1.12 - 0.04 * best.cost)
+        end.lead = min((hit.cost - best.cost for hit in others if hit.item not in end.items), default=9.0)
 
     def _hits(self, step: Step, end: End) -> Iterator[_Hit]:
         ray = end.point + _RAY[:, None] * end.outward
-        for other in self.steps:
+        for other in self.arrows(_around(ray), 1):
+            if other is step:
+                continue
             # The line stops at another arrow, unless that is a limb of the same fork.
             if any(math.dist(end.point, its.point) < 1 and end.outward @ its.outward < -0.9 for its in other.ends):
-                if other is not step and all(distances(end.point[None], item.box)[0] > 0.5 for item in self.species):
+                if all(item.id in self._on_shafts for item in self._species(end.spot, 0.5)):
                     return
-            elif np.hypot(*(other.points - end.point).T).min() > 0.3 and other is not step:
+            elif np.hypot(*(other.points - end.point).T).min() > 0.3:
                 blocked = np.flatnonzero(np.hypot(*(ray[:, None] - other.points[::2]).T).min(axis=0) < 0.3)
                 ray = ray[: blocked[0] + 1] if len(blocked) else ray
-        for item in self.species:
+        for item in self._species(_around(ray), 2.5):
             away, offset = distances(ray, item.box), item.box.centre - end.point
             gap, miss, aside = away[0], away.min(), float(offset @ normal(end.outward))
             if item.kind is Kind.MOLECULE:
@@ -109,12 +125,15 @@ class Ends:
         """These and all that plus signs join to them."""
         found = list(items)
         for item in found:
-            for pair in self.sums.values():
-                found += [other for other in pair if item in pair and other not in found]
+            found += [other for other in self.partners.get(item.id, ()) if other not in found]
         return found
 
+    def _is_on_a_shaft(self, text: Item) -> bool:
+        gaps = (alongside(text.box, step.paths[0], -0.1) for step in self.arrows(text.box, 0.6))
+        return any(gap is not None and gap < 0.6 for gap in gaps)
+
     def _is_on_an_arrow(self, plus: Box) -> bool:
-        return any(distances(step.points[3:-3], plus).min(initial=9) < 0.3 for step in self.steps)
+        return any(distances(step.points[3:-3], plus).min(initial=9) < 0.3 for step in self.arrows(plus, 0.3))
 
     def _summands(self, plus: Box) -> list[Item]:
         pairs = [[self._neighbour(plus, axis, sign) for sign in (-1, 1)] for axis in (0, 1)]
@@ -130,7 +149,7 @@ class Ends:
 
     def _neighbour(self, plus: Box, axis: int, sign: int) -> tuple[float, Item] | None:
         found = []
-        for item in self.species:
+        for item in self._species(plus, 5):
             gap, miss = item.box.gaps(plus)[:: 1 - 2 * axis]
             ahead = sign * (item.box.centre[axis] - plus.centre[axis])
             is_molecule = item.kind is Kind.MOLECULE
@@ -139,12 +158,11 @@ class Ends:
                 # A sum of labels is the sum of their molecules only if the sign stands between those too.
                 stands_for = owner if owner and (axis or owner.box.gaps(plus)[1] < 0.3) else item
                 found.append((max(gap, 0) + 2 * max(miss, 0) + 0.4 * (not is_molecule) + 0.5 * axis, stands_for))
-        nearest = min(found, key=lambda pair: pair[0], default=None)
-        if nearest and any(
-            distances(step.points, _between(plus, nearest[1].box, axis)).min() == 0 for step in self.steps
-        ):
+        if not found:
             return None
-        return nearest
+        nearest = min(found, key=lambda pair: pair[0])
+        strip = _between(plus, nearest[1].box, axis)
+        return None if any(step.gap_to(strip) == 0 for step in self.arrows(strip, 0.1)) else nearest
 
     def next_row(self, after: Box) -> list[Item]:
         below = [
@@ -173,6 +191,10 @@ def _row_of(member: Item | None, items: list[Item], near: Box) -> list[Item]:
         return []
     row = [item for item in items if item.box.gaps(member.box)[1] < -0.3 * min(item.box.height, member.box.height)]
     return sorted(row, key=lambda item: item.box.x0)
+
+
+def _around(ray: np.ndarray) -> Box:
+    return Box(*np.sort(ray[[0, -1]], axis=0).ravel().tolist())
 
 
 def _between(plus: Box, box: Box, axis: int) -> Box:

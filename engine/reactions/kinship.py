@@ -19,6 +19,12 @@ def kinship(ones: Iterable[Item], others: Iterable[Item]) -> float | None:
     return max(shares, default=None)
 
 
+def coverage(sources: Iterable[Item], made: Iterable[Item]) -> float | None:
+    """The share of the short paths of all that is made which the sources have between them; None if unread."""
+    have, need = (sum(map(_paths, side), Counter()) for side in (sources, made))
+    return (have & need).total() / need.total() if have and need else None
+
+
 def size(items: Iterable[Item]) -> int:
     """In the same short paths; 0 if unread."""
     return sum(_paths(item).total() for item in items)

@@ -7,9 +7,10 @@ from statistics import median
 
 from rxnlens.engine.document import Figure, Item, Kind
 from rxnlens.engine.drawing import CUT
+from rxnlens.engine.reactions.nearby import Nearby
 
 _NO_SPECIES = re.compile(
-    r"^\W*(or|and|then|vs\.?|via|(?i:scheme|figure|fig\.|table|entry|-?continued)\b.*"
+    r"^\W*(or|and|then|vs\.?|via|\d{1,2} ?[x×]|(?i:scheme|figure|fig\.|table|entry|-?continued)\b.*"
     r"|\([\d.]+ ?(eq|m?mol).*|\d+\.\d+( ?k.*)?)?\W*$"
 )
 _FORMULA = re.compile(r"(?=.*[A-Z][a-z]?\)?\d)(?=.*[A-Z].*[A-Z])(?!.*[A-Za-z][a-z]{5})(?!.*\d{3})(?!.*[A-Z]{7})\S{3,}")
@@ -36,34 +37,33 @@ class Scene:
         self.pluses = [box.mapped(1 / self.bond) for box in figure.pluses]
         self.molecules = [item for item in self.items if item.kind is Kind.MOLECULE]
         self.texts = [item for item in self.items if item.kind is not Kind.MOLECULE]
+        self.near = Nearby(self.items)
+        self.definitions = {item.id for item in self.items if self._is_definition(item)}
         self.owners: dict[int, Item] = {}  # the molecule that each label stands under
-        for text in sorted(self.texts, key=lambda text: text.box.y0):
+        for text in sorted(self.texts, key=lambda text: text.box.y0) if self.molecules else ():
             if owner := self._owner(text):
                 self.owners[text.id] = owner
 
-    def is_definition(self, item: Item) -> bool:
+    def was_not_formed(self, molecule: Item) -> bool:
+        labels = (text for text in self.near(molecule.box, 6) if self.owners.get(text.id) is molecule)
+        return any(_NOT_FORMED.search(label.text) for label in labels)
+
+    def _is_definition(self, item: Item) -> bool:
         """`R =` and the drawing after it take no part in a reaction."""
         if item.kind is not Kind.MOLECULE:
             return item.text.endswith("=")
         drawing = item.structure and item.structure.drawing
-        is_a_group = drawing and [atom.label for atom in drawing.atoms].count(CUT) == 1
-        return bool(is_a_group) or any(
-            text.text.endswith("=") and text.box.distance(item.box) < 1.2 and text.box.centre[0] < item.box.centre[0]
-            for text in self.texts
-        )
-
-    def was_not_formed(self, molecule: Item) -> bool:
-        return any(self.owners.get(text.id) is molecule and _NOT_FORMED.search(text.text) for text in self.texts)
+        labels = [atom.label for atom in drawing.atoms] if drawing else []
+        before = (text for text in self.near(item.box, 1.2) if text.box.centre[0] < item.box.centre[0])
+        return labels.count(CUT) == 1 or any(text.text.endswith("=") for text in before)
 
     def _owner(self, text: Item) -> Item | None:
-        x, y = text.box.centre
-        bearers = [(item.box, item, 1.7) for item in self.molecules]
-        bearers += [(item.box, self.owners[item.id], 0.6) for item in self.texts if item.id in self.owners]
-        under = [
-            (box.distance(text.box) + 0.1 * abs(x - box.centre[0]), owner)
-            for box, owner, reach in bearers
-            if box.x0 - 0.5 < x < box.x1 + 0.5 and y > box.centre[1] and box.distance(text.box) < reach
-        ]
+        (x, y), under = text.box.centre, []
+        for item in self.near(text.box, 2.1):
+            owner, reach = (item, 2.1) if item.kind is Kind.MOLECULE else (self.owners.get(item.id), 0.7)
+            box = item.box
+            if owner and box.x0 - 0.5 < x < box.x1 + 0.5 and y > box.centre[1] and box.distance(text.box) < reach:
+                under.append((box.distance(text.box) + 0.1 * abs(x - box.centre[0]), owner))
         return min(under, key=lambda pair: pair[0])[1] if under else None
 
 

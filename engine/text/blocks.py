@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from dataclasses import dataclass
+from statistics import median
 
 import cv2
 import numpy as np
@@ -41,6 +42,7 @@ class TextRun:
 def find_blocks(sight: Sight, pieces: list[Piece]) -> list[list[TextRun]]:
     """Each block's lines, from the top."""
     runs = _joined(_runs(sight, [piece for piece in pieces if piece.family is Mark.TEXT]), sight.bond)
+    runs = _with_own_subscripts([line for run in runs for line in _parted(run, sight.bond)], sight.bond)
     labels = cv2.connectedComponents((sight.areas[Area.BLOCK] > 0.5).view(np.uint8), connectivity=4)[1]
     blocks = defaultdict(list)
     for n, run in enumerate(runs):
@@ -76,7 +78,44 @@ def _angle(sight: Sight, letters: list[Piece]) -> float:
     return math.atan2(y, x) if abs(y) > 0.25 else 0.0
 
 
-def _joined(runs: list[TextRun], bond: float) -> list[TextRun]:
+def _parted(run: TextRun, bond: float) -> list[TextRun]:
+    """Lines that were taken for one, because one had no band or two bands touched, part where there is least ink."""
+    if run.angle or len(run.pieces) < 3:
+        return [run]
+    box, heights = run.box, sorted(piece.box.height for piece in run.pieces)
+    letter = heights[len(heights) * 3 // 4]
+    if box.height < 1.7 * letter:
+        return [run]
+    rows = np.bincount(np.concatenate([piece.y for piece in run.pieces]) - int(box.y0))
+    margin = max(round(0.7 * letter), 1)
+    cut = margin + int(rows[margin:-margin].argmin()) if len(rows) > 2 * margin else 0
+    halves = [[piece for piece in run.pieces if (piece.box.centre[1] > box.y0 + cut) == is_low] for is_low in (0, 1)]
+    has_letters = all(any(piece.box.height > 0.6 * letter for piece in half) for half in halves)
+    if not has_letters or rows[cut] > 0.15 * rows.max():
+        return [run]
+    lines = [line for half in halves for line in _joined([TextRun([piece]) for piece in half], bond, spaces=1.3)]
+    return [part for line in lines for part in _parted(line, bond)]
+
+
+def _with_own_subscripts(runs: list[TextRun], bond: float) -> list[TextRun]:
+    """Between lines that are set close, a subscript may be nearer to the band of the next line than to its own."""
+    letters = [(piece, run) for run in runs if not run.angle for piece in run.pieces]
+    corners = np.array([piece.box for piece, _ in letters]).reshape(-1, 4)
+    for run in runs:
+        if run.angle or len(run.pieces) < 3:
+            continue
+        top = median(piece.box.y0 for piece in run.pieces)
+        for piece in [piece for piece in run.pieces if piece.box.y1 <= top and piece.box.height > 0.15 * bond]:
+            x0, y0, _, y1 = piece.box
+            is_before = (np.abs(corners[:, 2] - x0) < 0.2 * bond) & (corners[:, 1] < y0) & (corners[:, 3] > y0)
+            bearers = (letters[n][1] for n in np.flatnonzero(is_before & (corners[:, 3] < y1)))
+            if own := next((other for other in bearers if other is not run), None):
+                run.pieces.remove(piece)
+                own.pieces.append(piece)
+    return runs
+
+
+def _joined(runs: list[TextRun], bond: float, spaces: float = 0.55) -> list[TextRun]:
     """Mends lines whose band broke at a space, a sign or a raised letter."""
     joined: list[TextRun] = []
     open_ends: dict[TextRun, Box] = {}
@@ -87,7 +126,7 @@ def _joined(runs: list[TextRun], bond: float) -> list[TextRun]:
             across, down = before.gaps(box)
             low, high = sorted((before.height, box.height))
             is_in_line = -down > 0.6 * low and high < 1.7 * bond and (across > -0.3 * bond or low < 0.6 * high)
-            if across < 0.55 * high and is_in_line and not run.angle and not earlier.angle:
+            if across < spaces * high and is_in_line and not run.angle and not earlier.angle:
                 earlier.pieces += run.pieces
                 open_ends[earlier] = Box.around((before, box))
                 break

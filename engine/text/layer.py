@@ -19,7 +19,11 @@ def with_stated_text(item: Item, layer: Sequence[TextLine]) -> Item:
     if item.kind is Kind.MOLECULE:
         return item
     stated = [typed(line.text) for line in layer if line.is_visible and line.box.shared_area(item.box)]
-    return replace(item, text="\n".join(_mended(line, stated) for line in item.text.split("\n"))) if stated else item
+    if not stated:
+        return item
+    lines = [_mended(line, stated) for line in item.text.split("\n")]
+    is_confirmed = {line.replace(" ", "") for line in lines} <= {line.replace(" ", "") for line in stated}
+    return replace(item, text="\n".join(lines), confidence=1.0 if is_confirmed else item.confidence)
 
 
 def _mended(read: str, stated: list[str]) -> str:

@@ -11,7 +11,7 @@ import pytest
 from rxnlens.engine.boxes.vocabulary import CELL, Mark
 from rxnlens.engine.errors import InputError
 from rxnlens.training.drawing.molecules import MoleculePool
-from rxnlens.training.figures.layouts import read_layouts
+from rxnlens.training.figures.real_layouts import read_layouts
 from rxnlens.training.figures.samples import samples
 
 SIDE = 288

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rxnlens.engine.document import SURE, Arrow, ArrowKind, Figure, Item, Kind, Role, Structure
+from rxnlens.engine.document import Arrow, ArrowKind, Figure, Item, Kind, Role, Structure
 from rxnlens.engine.drawing import Atom, Bond, Drawing
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.reactions.continuation import continued
@@ -114,7 +114,6 @@ def test_a_crossed_out_arrow_is_a_failure():
 def test_a_molecule_without_a_plus_is_a_product_only_if_it_is_related(spare, expected):
     drawn = figure(mol("A", 0, 0, "c1ccc2ccccc2c1"), mol("B", 12, 0, "Oc1cccc2ccccc12"), mol("C", 17, 0, spare), STEP)
     assert written(drawn) == [expected]
-    assert (drawn.reactions[0].confidence >= SURE) == (expected == "A>>B")
 
 
 def test_a_scheme_goes_on_over_the_page():

@@ -1,73 +1,43 @@
 """Schemes in the layouts that papers use: rows, trees, cycles and galleries, or the layout of a real scheme."""
 
-import json
-import lzma
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 
 from rxnlens.engine.boxes.vocabulary import Mark
-from rxnlens.engine.errors import InputError
+from rxnlens.engine.document import Figure, Kind
 from rxnlens.engine.geometry import Box
 from rxnlens.training.drawing import phrases
 from rxnlens.training.figures import arrows, clutter, links
 from rxnlens.training.figures.composer import Composer
 from rxnlens.training.figures.sheet import ellipse
 
-_MOLECULE, _TEXT, _IDENTIFIER = 1, 2, 3  # the categories of a layouts file
 
-
-@dataclass(frozen=True)
-class Layout:
-    """Where a real scheme had its parts, in bond lengths."""
-
-    boxes: tuple[tuple[int, Box], ...]
-    steps: tuple[tuple[tuple[int, ...], tuple[int, ...]], ...]  # reactants and products
-
-
-def read_layouts(path: Path) -> list[Layout]:
-    """From a file in RxnScribe's format, packed with xz or not."""
-    try:
-        with (lzma.open if path.suffix == ".xz" else open)(path, "rb") as file:
-            return [_layout(image) for image in json.load(file)["images"] if image["bboxes"]]
-    except (OSError, ValueError, KeyError, TypeError, EOFError, lzma.LZMAError) as error:
-        raise InputError(str(path), "not a readable file of layouts") from error
-
-
-def _layout(image: dict) -> Layout:
-    boxes = [(box["category_id"], Box(x, y, x + w, y + h)) for box in image["bboxes"] for x, y, w, h in [box["bbox"]]]
-    sizes = [math.sqrt(box.area) for category, box in boxes if category == _MOLECULE]
-    bond = float(np.median(sizes)) / 4.6 if sizes else image["width"] / 30
-    steps = tuple((tuple(step["reactants"]), tuple(step["products"])) for step in image["reactions"])
-    return Layout(tuple((category, box.mapped(1 / bond)) for category, box in boxes), steps)
-
-
-def real(page: Composer, region: Box, layout: Layout) -> None:
-    scale = page.bonds(0.85, 1.2)
-    x, y = page.rng.choice(layout.boxes)[1].mapped(scale).centre
+def real(page: Composer, region: Box, layout: Figure) -> None:
+    scale = page.bonds(0.9, 1.25)
+    x, y = page.rng.choice(layout.items).box.mapped(scale).centre
     origin = region.centre[0] - x + page.bonds(-4, 4), region.centre[1] - y + page.bonds(-4, 4)
-    boxes = [box.mapped(scale, origin) for _, box in layout.boxes]
-    seen = [(n, category) for n, (category, _) in enumerate(layout.boxes) if boxes[n].shared_area(region)]
-    for n, category in seen:
-        if category == _MOLECULE:
+    boxes = [item.box.mapped(scale, origin) for item in layout.items]
+    seen = [(item.id, item.kind) for item in layout.items if boxes[item.id].shared_area(region)]
+    for n, kind in seen:
+        if kind is Kind.MOLECULE:
             sprite = page.kit.molecule(boxes[n].width * 1.1, boxes[n].height * 1.1)
             boxes[n] = page.place(sprite, Mark.MOLECULE, boxes[n].centre) or boxes[n]
-    for reactants, products in layout.steps:
-        for side in (reactants, products):
+    for reaction in layout.reactions:
+        for side in (reaction.reactants, reaction.products):
             for left, right in pairwise(sorted(boxes[n] for n in side)):
                 page.place(page.kit.plus, Mark.PLUS, ((left.x1 + right.x0) / 2, left.centre[1]))
-        pairs = [(boxes[start], boxes[end]) for start in reactants for end in products]
+        pairs = [(boxes[start], boxes[end]) for start in reaction.reactants for end in reaction.products]
         if pairs:
             start, end = min(pairs, key=lambda pair: math.dist(pair[0].centre, pair[1].centre))
             links.link(page, start, end, with_conditions=False)
-    for n, category in seen:
+    for n, kind in seen:
         box, count = boxes[n], min(max(int(boxes[n].height / page.pitch), 1), 8)
-        if category != _MOLECULE:
-            is_identifier = category == _IDENTIFIER and count == 1 and box.width < 2 * page.bond
-            maker = {_TEXT: phrases.condition, _IDENTIFIER: phrases.label}.get(category, phrases.legend)
+        if kind is not Kind.MOLECULE:
+            is_identifier = kind is Kind.IDENTIFIER and count == 1 and box.width < 2 * page.bond
+            maker = phrases.condition if kind is Kind.TEXT else phrases.label
             lines = [page.kit.text(phrases.identifier if is_identifier else maker, box.width) for _ in range(count)]
             for shift in (0, 0.3, -0.3, 0.7, -0.7):
                 at = box.centre[0], box.centre[1] + shift * page.bond

@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from rxnlens.engine.boxes.vocabulary import BOND
+from rxnlens.engine.document import Figure
 from rxnlens.engine.geometry import Box
 from rxnlens.training.drawing.molecules import MoleculePool
 from rxnlens.training.drawing.wear import worn
@@ -49,7 +50,7 @@ class Sample:
     molecules: np.ndarray  # (n, 4) corners, as shares of the side
 
 
-def samples(pool: MoleculePool, real_layouts: Sequence[layouts.Layout], side: int, rng: Random) -> Iterator[Sample]:
+def samples(pool: MoleculePool, real_layouts: Sequence[Figure], side: int, rng: Random) -> Iterator[Sample]:
     kits: dict[int, Kit] = {}
     while True:
         slot = rng.randrange(_KITS)
@@ -61,7 +62,7 @@ def samples(pool: MoleculePool, real_layouts: Sequence[layouts.Layout], side: in
         yield _finished(page, side)
 
 
-def _compose(page: Composer, real_layouts: Sequence[layouts.Layout]) -> None:
+def _compose(page: Composer, real_layouts: Sequence[Figure]) -> None:
     rng, whole = page.rng, page.sheet.box
     schemes = _SCHEMES | ({partial(layouts.real, layout=rng.choice(real_layouts)): 18} if real_layouts else {})
     scheme, other = (rng.choices(list(fillers), list(fillers.values()))[0] for fillers in (schemes, _CLUTTER))

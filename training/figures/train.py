@@ -14,8 +14,8 @@ from rxnlens.engine.errors import RxnlensError
 from rxnlens.training.datasets.boxed import Boxed
 from rxnlens.training.datasets.crops import real_figures, with_real
 from rxnlens.training.drawing.molecules import MoleculePool
-from rxnlens.training.figures.layouts import read_layouts
 from rxnlens.training.figures.network import MolYolo
+from rxnlens.training.figures.real_layouts import read_layouts
 from rxnlens.training.figures.samples import Sample, samples
 from rxnlens.training.loop import Batch, Optimiser, Settings, fit
 from rxnlens.training.onnx_export import card, export, load_weights
