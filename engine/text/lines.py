@@ -50,11 +50,19 @@ class Line:
 
 
 def best_spelling(chances: np.ndarray) -> Line:
-    """The likeliest symbol of each frame, with repeats merged. The confidence is that of the weakest letter."""
+    """The likeliest symbol of each frame, with repeats merged.
+
+    The confidence is that of the weakest letter, or that no letter was passed over, whichever is less.
+    """
     best = chances.argmax(1)
     starts = np.flatnonzero(np.diff(best, prepend=-1))
     peaks = np.maximum.reduceat(chances.max(1), starts)[best[starts] > 1]
-    return Line(typed("".join(ALPHABET[index] for index in best[starts])), float(peaks.min()) if len(peaks) else 0.0)
+    # A letter's chance spills into the frames beside it, so only other letters count there.
+    others, frames, beside = chances.copy(), np.arange(len(best)), np.pad(best, 1)
+    others[frames, beside[:-2]] = others[frames, beside[2:]] = 0
+    passed_over = others[best <= 1, 2:].max(initial=0)
+    confidence = min(peaks.min(), 1 - passed_over) if len(peaks) else 0.0
+    return Line(typed("".join(ALPHABET[index] for index in best[starts])), float(confidence))
 
 
 def spellings(chances: np.ndarray, count: int = 8) -> list[Line]:

@@ -15,7 +15,7 @@ from rxnlens.engine.structures.pairs import STRIDE, taps
 from rxnlens.engine.structures.strays import without_strays
 from rxnlens.engine.structures.valence import ORDERS, choose_bonds
 from rxnlens.engine.structures.vocabulary import ATOM_CLASSES, BOND_CLASSES, REVERSED, atom_class
-from rxnlens.engine.text.lines import ALPHABET, spellings
+from rxnlens.engine.text.lines import ALPHABET, best_spelling, spellings
 
 seeded = settings(derandomize=True, max_examples=40, deadline=None)
 seeds = st.integers(0, 10**6).map(np.random.default_rng)
@@ -116,3 +116,9 @@ def test_a_bold_bond_in_a_macrocycle_is_a_wedge():
     )
     assert bold == wedge
     assert "@" in bold
+
+
+def test_a_letter_that_was_nearly_read_lowers_a_lines_confidence():
+    frames = [{"B": 1}, {"B": 0.4, "": 0.6}, {"": 1}, {"t": 0.3, "": 0.7}, {"": 1}, {"u": 1}]
+    line = best_spelling(np.array([[frame.get(symbol, 0) for symbol in ALPHABET] for frame in frames]))
+    assert (line.text, line.confidence) == ("Bu", pytest.approx(0.7))
