@@ -80,7 +80,8 @@ class Engine:
             whole = Box(0, 0, *sight.ink.shape[::-1])
             read = frame.item(replace(item, box=whole, structure=self._reader.structure(sight.ink, whole)))
             return replace(item, text="", structure=read.structure)
-        return replace(item, text=self._reader.all_as_text(sight), structure=None)
+        line = self._reader.all_as_text(sight)
+        return replace(item, text=line.text, confidence=line.confidence, structure=None)
 
     def parse(self, figure: Figure) -> Figure:
         """Finds the reactions anew from the figure's items, arrows and plus signs."""

@@ -23,14 +23,17 @@ from rxnlens.training.lines import train as lines
 from rxnlens.training.loop import Settings
 from rxnlens.training.metrics.matching import molecule_key
 from rxnlens.training.metrics.schemes import score_boxes
+from rxnlens.training.roles import train as roles
+from rxnlens.training.roles.reviewed import confirmed_roles, count_parsed_right
 from rxnlens.training.structures import train as structures
 from rxnlens.training.structures.alignment import aligned
 from rxnlens.training.structures.labelled import Labelled
 
-FEWEST = 8  # molecules for anything to be learned, and figures for boxes to be
+FEWEST = 8  # molecules for anything to be learned, and figures for boxes or roles to be
 HELD_BACK = 4  # one in this many
 RATE = 4e-4  # low, so that what was learned before is kept
 BOXES_SHARE = 0.25  # of the time
+ROLES_STEPS = 400  # some ten seconds: the network is tiny, and more would only learn the figures by heart
 
 
 @dataclass(frozen=True)
@@ -92,7 +95,8 @@ def learn(project: Path, settings: Settings, against: Path | None = None) -> dic
         cause = f"has {len(molecules)} accepted or corrected molecules; learning needs at least {FEWEST}"
         raise InputError(str(project), cause)
     held, schemes = set(molecules[::HELD_BACK]), list(confirmed_schemes(project))
-    learns_boxes = len(schemes) >= FEWEST
+    learns_boxes, parsed = len(schemes) >= FEWEST, list(confirmed_roles(project))
+    taught_roles = [each for n, each in enumerate(parsed) if n % HELD_BACK and len(parsed) >= FEWEST]
     taught = aligned((each for each in pictures if each.smiles not in held), StructureReader(Runtime(start)))
 
     with tempfile.TemporaryDirectory() as whole:
@@ -106,6 +110,8 @@ def learn(project: Path, settings: Settings, against: Path | None = None) -> dic
         if learns_boxes:
             own = [each for n, each in enumerate(schemes) if n % HELD_BACK]
             learn_boxes(own, settings.share(BOXES_SHARE))
+        if taught_roles:
+            roles.train(replace(settings, steps=settings.steps or ROLES_STEPS, minutes=0.2, rate=None), taught_roles)
     for path in start.glob("*.onnx") if start != SHIPPED_WEIGHTS else ():
         if not (settings.out / path.name).exists():
             shutil.copyfile(path, settings.out / path.name)
@@ -115,6 +121,9 @@ def learn(project: Path, settings: Settings, against: Path | None = None) -> dic
     if learns_boxes:
         unseen = schemes[::HELD_BACK]
         comparisons["figures"] = Comparison(len(own), len(unseen), *(count_boxed_right(unseen, each) for each in both))
+    if taught_roles:
+        sizes = (sum(len(figure.reactions) for figure in part) for part in (taught_roles, parsed[::HELD_BACK]))
+        comparisons["reactions"] = Comparison(*sizes, *(count_parsed_right(parsed[::HELD_BACK], each) for each in both))
     counts = {what: asdict(comparison) for what, comparison in comparisons.items()}
     (settings.out / "comparison.json").write_text(json.dumps(counts), encoding="utf-8")
     return comparisons

@@ -33,6 +33,11 @@ def distances(points: np.ndarray, box: Box) -> np.ndarray:
     return np.hypot(*np.maximum(np.maximum(box[:2] - points, points - box[2:]), 0).T)
 
 
+def depths(points: np.ndarray, corners: np.ndarray) -> np.ndarray:
+    """(points, boxes): how far inside each box each point is."""
+    return np.minimum(points[:, None] - corners[:, :2], corners[:, 2:] - points[:, None]).min(axis=2)
+
+
 def alongside(box: Box, path: np.ndarray, overhang: float) -> float | None:
     """How far the box is from an evenly spaced path, unless its centre lies more than `overhang` past an end."""
     back = min(3, len(path) - 1)

@@ -2,11 +2,10 @@
 
 import math
 from collections import defaultdict
-from dataclasses import replace
 
 import numpy as np
 
-from rxnlens.engine.arrows.paths import forwards, normal, unit
+from rxnlens.engine.arrows.paths import normal
 from rxnlens.engine.boxes.detector import Sight
 from rxnlens.engine.boxes.strokes import Piece, chance_of
 from rxnlens.engine.boxes.vocabulary import Mark
@@ -22,24 +21,27 @@ def take_straight_arrows(sight: Sight, pieces: list[Piece]) -> tuple[list[Arrow]
         blots[piece.blot].append(piece)
     arrows, taken = [], []
     for whole in blots.values():
-        blot = _untouched(whole, bond)
-        if max(max(piece.box.width, piece.box.height) for piece in blot) < 0.5 * bond:
+        if all(max(piece.box.width, piece.box.height) < 0.5 * bond or _is_no_arrow(piece) for piece in whole):
             continue
+        blot = _untouched(whole, bond)
         chance = chance_of(blot, Mark.ARROW, Mark.EQUILIBRIUM, Mark.RETROSYNTHESIS, Mark.CROSS)
         # A wedge, a dative bond and a plot's axis have heads too, so the network must not be sure of those.
         if chance > 0.03 and (arrow := _fitted(blot, bond)):
             span = math.dist(*arrow.path) / bond
-            is_long = span > 1.3
+            is_clear = not sight.is_in_a_molecule(arrow.path, margin=0.3)
             if sight.is_in_a_molecule(arrow.path) and (span < 1.4 or chance < 0.6):
                 for piece in blot:
                     piece.family = Mark.MOLECULE
-            elif chance > 0.3 or is_long or (span > 0.9 and chance_of(blot, Mark.MOLECULE) < 0.5):
+            elif chance > 0.3 or (is_clear and (span > 1.3 or (span > 0.9 and chance_of(blot, Mark.MOLECULE) < 0.5))):
                 arrows.append(arrow)
                 taken += blot
     for piece in taken:
         piece.family = Mark.ARROW
-    spare = {piece for piece in pieces if piece.family is Mark.ARROW}.difference(taken)
-    return _paired(arrows, spare, bond), taken
+    return arrows, taken
+
+
+def _is_no_arrow(piece: Piece) -> bool:
+    return sum(piece.chances[Mark.ARROW :]) < 0.03
 
 
 def _untouched(blot: list[Piece], bond: float) -> list[Piece]:
@@ -57,7 +59,7 @@ def _fitted(blot: list[Piece], bond: float) -> Arrow | None:
     axis = np.linalg.eigh(np.cov(points.T))[1][:, 1]
     along, across = (points - centre) @ axis, (points - centre) @ normal(axis)
     span = np.ptp(along)
-    if span < _SHORTEST * bond or np.ptp(across) > min(1.8 * bond, 0.85 * span):
+    if span < _SHORTEST * bond or np.ptp(across) > min(2.6 * bond, 0.85 * span):
         return None
     # Slices across the axis: how wide the ink is in each, where its middle is, and how much of it there is.
     count = max(round(span / max(bond / 14, 1.5)), 8)
@@ -71,7 +73,7 @@ def _fitted(blot: list[Piece], bond: float) -> Arrow | None:
     ends = [centre + axis * along.min(), centre + axis * along.max()]
     if width[: count // 2].max() > width[count // 2 :].max():
         width, middle, filled, ends = width[::-1], middle[::-1], filled[::-1], ends[::-1]
-    head = min(round(1.1 * bond / span * count), round(0.62 * count))
+    head = min(round(max(1.1 * bond, 1.3 * width.max()) / span * count), round(0.62 * count))
     shaft = slice(1, count - head)
     usual, slack = np.median(width[shaft]), max(1.6, 0.05 * bond)
     is_even = np.abs(width[shaft] - usual).max() < slack + 0.25 * usual and _bend(middle[shaft]) < slack
@@ -84,42 +86,11 @@ def _fitted(blot: list[Piece], bond: float) -> Arrow | None:
     is_open = filled[:2].max() < 1.5 * np.median(filled[shaft])
     offset = normal(axis) * np.median(middle[shaft])
     path = tuple((float(x), float(y)) for x, y in ends + offset)
-    if is_double:
-        return Arrow(path, ArrowKind.RETROSYNTHESIS if is_open else ArrowKind.FORWARD)
-    # A barb on one side only moves the middle by half of what it adds to the width.
-    widest = count - head + int(width[-head:].argmax())
-    is_harpoon = abs(middle[widest] - np.median(middle[shaft])) > max(0.4 * (barbs - usual), 1)
-    return Arrow(path, ArrowKind.EQUILIBRIUM if is_harpoon else ArrowKind.FORWARD)
+    is_solid = filled[-head:].max() > 3.2 * np.median(filled[shaft])  # two arrows side by side, their heads touching
+    return Arrow(path, ArrowKind.RETROSYNTHESIS if is_double and is_open and not is_solid else ArrowKind.FORWARD)
 
 
 def _bend(middles: np.ndarray) -> float:
     """How far the points stray from a straight line."""
     steps = np.arange(len(middles))
     return float(np.abs(middles - np.polyval(np.polyfit(steps, middles, 1), steps)).max())
-
-
-def _paired(arrows: list[Arrow], spare: set[Piece], bond: float) -> list[Arrow]:
-    """Two that lie side by side and point opposite ways are an equilibrium, which is kept as the one to the right.
-
-    So is a harpoon with a stroke beside it that is too short to have been fitted.
-    """
-    if not arrows:
-        return []
-    paths = np.array([arrow.path for arrow in arrows])
-    middles, chords = paths.mean(axis=1), paths[:, 1] - paths[:, 0]
-    spans = np.hypot(*chords.T)
-    strokes = np.array([piece.box.centre for piece in spare]).reshape(-1, 2)
-    kept, is_free = [], np.ones(len(arrows), bool)
-    for n in np.argsort(-spans, kind="stable"):
-        if is_free[n]:
-            is_free[n], way = False, unit(chords[n])
-            axes, reach = np.stack((way, normal(way)), axis=1), (0.45 * spans[n], 0.6 * bond)
-            beside, near = ((np.abs((each - middles[n]) @ axes) < reach).all(axis=1) for each in (middles, strokes))
-            returns = is_free & beside & (chords @ way < -0.97 * spans)
-            is_free &= ~returns
-            is_harpoon = arrows[n].kind is ArrowKind.EQUILIBRIUM
-            if returns.any() or (is_harpoon and near.any()):
-                kept.append(Arrow(forwards(arrows[n].path), ArrowKind.EQUILIBRIUM))
-            else:
-                kept.append(replace(arrows[n], kind=ArrowKind.FORWARD) if is_harpoon else arrows[n])
-    return kept

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -10,12 +10,14 @@ from scipy import ndimage, sparse
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree
 
+from rxnlens.engine.arrows.equilibria import paired
 from rxnlens.engine.arrows.paths import forwards, length, resampled, unit
 from rxnlens.engine.arrows.straight import take_straight_arrows
 from rxnlens.engine.boxes.detector import Sight
 from rxnlens.engine.boxes.strokes import Piece, box_of
 from rxnlens.engine.boxes.vocabulary import Area, Mark
 from rxnlens.engine.document import Arrow, ArrowKind
+from rxnlens.engine.geometry import Box
 
 _STEPS = [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
 _MOST_ENDS = 8  # a tangle with more heads or tails than this is no arrow
@@ -29,7 +31,7 @@ def find_arrows(sight: Sight, pieces: list[Piece]) -> list[Arrow]:
     shafts = inked | (sight.areas[Area.SHAFT] > 0.4) | (sight.areas[Area.HEAD] > 0.4)
     labels = cv2.connectedComponents(shafts.view(np.uint8))[1]
     bulk = _bulk(sight, strokes)
-    traced: list[Arrow] = []
+    traced, fitted = list[Arrow](), set(taken)
     patches = defaultdict(list)
     for piece in strokes:
         patches[labels[piece.cells[0][0], piece.cells[1][0]]].append(piece)
@@ -42,10 +44,30 @@ def find_arrows(sight: Sight, pieces: list[Piece]) -> list[Arrow]:
         if max(own.shape) * sight.cell > 0.6 * sight.bond and rest > (sight.bond / sight.cell if has_straight else 3):
             # A straight arrow may be only the last stretch of a dashed or a branched one.
             found = list(_Shape(sight, window, own, inked[window][own], bulk[window][own]).arrows())
-            found = [arrow for arrow in found if not any(_repeats(arrow, each, sight.bond) for each in straight)]
-            straight = [each for each in straight if not any(_covers(arrow, each, sight.bond) for arrow in found)]
+            spare = [piece for piece in patches[label] if piece not in fitted]
+            if has_straight and _are_letters(spare, sight.bond):
+                # Letters set close along an arrow look like its second line, but the ink has shown what it is.
+                whole = [arrow for arrow in found if any(_repeats(arrow, each, sight.bond) for each in straight)]
+                found = [arrow for arrow in found if arrow not in whole]
+                for piece in spare if whole else ():
+                    piece.family = Mark.TEXT
+            if any(arrow.kind is ArrowKind.RETROSYNTHESIS for arrow in found) and _is_outlined(spare, sight.bond):
+                found = [replace(arrow, kind=ArrowKind.FORWARD) for arrow in found]
+            if found and has_straight:
+                straight = [each for each in straight if not any(_covers(arrow, each, sight.bond) for arrow in found)]
             traced += found
-    return straight + [arrow for arrow in traced if not sight.is_in_a_molecule(arrow.path)]
+    arrows = straight + [arrow for arrow in traced if not sight.is_in_a_molecule(arrow.path)]
+    return paired(arrows, [piece for piece in pieces if piece not in fitted], sight.bond)
+
+
+def _is_outlined(strokes: list[Piece], bond: float) -> bool:
+    """Closed at its tail, which a retrosynthesis arrow is not."""
+    for piece in strokes:
+        own = np.zeros((int(piece.box.height), int(piece.box.width)), bool)
+        own[piece.y - int(piece.box.y0), piece.x - int(piece.box.x0)] = True
+        if ndimage.binary_fill_holes(own).sum() - own.sum() > 0.1 * bond**2:
+            return True
+    return False
 
 
 def _is_identity_sign(strokes: list[Piece], bond: float) -> bool:
@@ -54,6 +76,8 @@ def _is_identity_sign(strokes: list[Piece], bond: float) -> bool:
         return False
     whole = box_of(strokes)
     sides = [sorted((stroke.box.width, stroke.box.height)) for stroke in strokes]
+    if len(strokes) == 2 and max(whole.width, whole.height) > 1.3 * bond:  # harpoons with fine barbs
+        return False
     return all(short < 0.15 * bond and long > 0.9 * max(whole.width, whole.height) for short, long in sides)
 
 
@@ -74,16 +98,21 @@ def _bulk(sight: Sight, pieces: list[Piece]) -> np.ndarray:
 
 
 def _covers(arrow: Arrow, part: Arrow, bond: float) -> bool:
+    (x0, y0), (x1, y1) = (map(pick, zip(*arrow.path, strict=True)) for pick in (min, max))
+    if not all(map(Box(x0, y0, x1, y1).grown(0.7 * bond).contains, part.path)):
+        return False
     points = resampled(np.array(arrow.path), bond / 6)
     return all(np.hypot(*(points - end).T).min() < 0.7 * bond for end in part.path)
 
 
 def _repeats(traced: Arrow, straight: Arrow, bond: float) -> bool:
-    """Letters beside an arrow may look like its second line, but the ink has shown what it is."""
-    may_differ = traced.kind is ArrowKind.CROSSED or (
-        traced.kind is ArrowKind.EQUILIBRIUM and straight.kind is ArrowKind.FORWARD
-    )
-    return not may_differ and _covers(traced, straight, bond) and _covers(straight, traced, bond)
+    return traced.kind is not ArrowKind.CROSSED and _covers(traced, straight, bond) and _covers(straight, traced, bond)
+
+
+def _are_letters(pieces: list[Piece], bond: float) -> bool:
+    """None is a long, thin stroke."""
+    spreads = (np.sqrt(np.linalg.eigvalsh(np.cov(piece.points.T)).clip(0)) for piece in pieces if len(piece.x) > 2)
+    return not any(long > 0.26 * bond and long > 5 * short for short, long in spreads)
 
 
 @dataclass(frozen=True)
@@ -114,8 +143,8 @@ class _Shape:
             end = index[rows[start] + 1 + y, columns[start] + 1 + x]
             starts.append(start)
             ends.append(end)
-            # Dearer off the middle of the shaft, so that ways do not cut corners.
-            costs.append(np.hypot(x, y) * (2 - self.areas[Area.SHAFT, end]))
+            # Dearer off the ink and the middle of the shaft, so that ways do not cut corners.
+            costs.append(np.hypot(x, y) * (2 - self.areas[Area.SHAFT, end] + 0.8 * ~inked[end]))
         edges = np.concatenate(starts), np.concatenate(ends)
         self.graph = sparse.csr_array((np.concatenate(costs), edges), shape=(len(rows),) * 2)
 
@@ -137,15 +166,27 @@ class _Shape:
         # A free end of ink that is no head is a tail, whatever the network says.
         for _ in range(3):
             beyond = self._apart_along([*heads, *tails]) * self.inked
-            if not tails or beyond.max() > 1.1 * self.bond:
+            is_on_a_shaft = self.areas[Area.SHAFT, beyond.argmax()] > 0.6
+            if not tails or beyond.max() > (0.8 if is_on_a_shaft else 1.1) * self.bond:
                 tails.append(int(beyond.argmax()))
         ways = [way for tail in tails for head in heads if self._runs_forward(way := self._way(tail, head), heads)]
         # A head that another way runs through is in mid-shaft, or on a branch that joins there.
         ways = [way for way in ways if not any(self._runs_through(other, way.head) for other in ways)]
         ways = [way for way in ways if not any(self._passes(other, way.tail) for other in ways)]
         ways = self._uncrossed(ways)
-        for way in ways:
-            yield Arrow(self._path(way.cells), self._kind(way, ways))
+        ways = [way for way in ways if not self._is_a_cross(way, ways)] or ways
+        found = [Arrow(self._path(way.cells), self._kind(way, ways)) for way in ways]
+        if len({way.head for way in ways}) == 1 and all(each.kind is ArrowKind.RETROSYNTHESIS for each in found):
+            # Each of its two lines and two barbs may have been taken for a tail.
+            tail = tuple(np.mean([each.path[0] for each in found], axis=0).tolist())
+            found = found if len(found) == 1 else [replace(found[0], path=(tail, found[0].path[-1]))]
+        yield from found
+
+    def _is_a_cross(self, way: _Way, ways: list[_Way]) -> bool:
+        """What it adds to the longer ways is a stroke that strikes them out."""
+        longer = [other.cells for other in ways if len(other.cells) > len(way.cells)]
+        own = np.setdiff1d(way.cells, np.concatenate(longer or [way.cells]))
+        return 0 < len(own) < 1.5 * self.bond and self._share(own, Mark.CROSS) > 0.2
 
     def _peaks(self, area: Area, least: float) -> list[int]:
         peaks: list[int] = []
@@ -181,7 +222,7 @@ class _Shape:
     def _runs_forward(self, way: _Way, heads: list[int]) -> bool:
         points = self.points[way.cells]
         is_doubtful = length(points) < 1.4 * self.bond and self.areas[Area.HEAD, way.head] < 0.5
-        if len(points) < 5 or length(points) < 0.55 * self.bond or is_doubtful:
+        if len(points) < 5 or length(points) < 0.55 * self.bond or is_doubtful or self.inked[way.cells].mean() < 0.4:
             return False
         steps = points[4:] - points[:-4]
         steps = steps / np.hypot(*steps.T)[:, None]

@@ -43,9 +43,11 @@ class Sight:
         """How sure YOLO is of a molecule that fills the box."""
         return max((score for found, score in self.boxes if found.iou(box) > 0.55), default=0.0)
 
-    def is_in_a_molecule(self, points: Sequence[Point]) -> bool:
-        """An arrow there is a dative bond or pushes electrons."""
-        return any(score > 0.5 and all(map(box.grown(-0.2 * self.bond).contains, points)) for box, score in self.boxes)
+    def is_in_a_molecule(self, points: Sequence[Point], margin: float = -0.2) -> bool:
+        """An arrow there is a dative bond or pushes electrons. `margin` is in bonds."""
+        return any(
+            score > 0.5 and all(map(box.grown(margin * self.bond).contains, points)) for box, score in self.boxes
+        )
 
     def text_running(self, way: tuple[int, int] = (1, 0)) -> int:
         """The cells of text that runs that way."""

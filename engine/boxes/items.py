@@ -9,7 +9,7 @@ from scipy.special import logit
 
 from rxnlens.engine.boxes.detector import Sight
 from rxnlens.engine.boxes.graph_check import split_by_graph, unexplained
-from rxnlens.engine.boxes.molecules import Group, is_convincing
+from rxnlens.engine.boxes.molecules import Group, is_convincing, rename_as_text
 from rxnlens.engine.boxes.neighbours import split_by_boxes
 from rxnlens.engine.boxes.parts import Parts
 from rxnlens.engine.boxes.pluses import split_sums
@@ -20,8 +20,8 @@ from rxnlens.engine.geometry import Box
 from rxnlens.engine.structures.reader import StructureReader
 from rxnlens.engine.structures.strays import ION
 from rxnlens.engine.text.blocks import TextRun, find_blocks
-from rxnlens.engine.text.items import read_texts
-from rxnlens.engine.text.lines import LineReader
+from rxnlens.engine.text.items import as_typed, read_texts
+from rxnlens.engine.text.lines import Line, LineReader
 
 _DOUBTFUL = 0.6  # the confidence of a reading that may be of two molecules
 _MODEL = re.compile(r"x-?ray|ortep|ccdc|crystal structure", re.IGNORECASE)
@@ -34,7 +34,7 @@ class ItemReader:
     def read(self, sight: Sight, parts: Parts) -> tuple[list[Item], list[Box]]:
         """The items, not yet numbered, and the plus signs, in the pixels of the sight's ink."""
         read = [each for pieces in parts.molecules for each in self._molecules(sight, pieces)]
-        blocks = find_blocks(sight, parts.pieces)
+        blocks = find_blocks(sight, parts.pieces, parts.arrows)
         molecules = [self._with_counter_ion(sight, *each, blocks) for each in read]
         blocks, pluses = split_sums([block for block in blocks if block], parts.arrows, sight.bond)
         pluses += [piece.box for piece in parts.pieces if piece.family is Mark.PLUS]
@@ -54,15 +54,15 @@ class ItemReader:
             apart = [self._structure_of(sight, group) for group in groups]
             if _are_whole(apart, structure):
                 return [each for group in groups for each in self._molecules(sight, group)]
-        if not drawing or not drawing.bonds:
+        is_words = box.height < 1.1 * sight.bond and structure.confidence < 0.3 and sight.score_of(box) < 0.6
+        if not drawing or not drawing.bonds or is_words:
             # What is too large to be text stays, as a molecule that could not be read.
             strays = [] if min(box.width, box.height) > 2 * sight.bond and is_convincing(sight, pieces) else pieces
         elif len(groups := split_by_graph(pieces, drawing, sight.bond)) > 1:
             return [each for group in groups for each in self._molecules(sight, group)]
         else:
-            strays = unexplained(pieces, drawing, sight.bond)
-        for piece in strays:
-            piece.family = Mark.TEXT if piece.box.height < 1.5 * sight.bond else Mark.OTHER
+            strays = unexplained(pieces, drawing, min(sight.bond, float(np.median(drawing.lengths()))))
+        rename_as_text(strays, sight.bond)
         kept = [piece for piece in pieces if piece not in strays]
         return [(kept, structure)] if kept else []
 
@@ -102,11 +102,13 @@ class ItemReader:
         as_seen, turned = (logit(np.clip([line.confidence for line in lines], 0.01, 0.999)).sum() for lines in readings)
         return turned > as_seen + 2
 
-    def all_as_text(self, sight: Sight) -> str:
+    def all_as_text(self, sight: Sight) -> Line:
         pieces = [replace(piece, family=Mark.TEXT) for piece in pieces_of(sight)]
         runs = sorted((run for block in find_blocks(sight, pieces) for run in block), key=lambda run: run.box.centre[1])
-        lines = self._lines.read([run.picture(sight.ink) for run in runs])
-        return "\n".join(line.text for line in lines if line.text)
+        lines = [line for line in self._lines.read([run.picture(sight.ink) for run in runs]) if line.text]
+        return Line(
+            "\n".join(as_typed(line.text) for line in lines), min((line.confidence for line in lines), default=1)
+        )
 
 
 def _charge(structure: Structure) -> int:

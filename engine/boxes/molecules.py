@@ -17,22 +17,38 @@ def find_molecules(sight: Sight, pieces: list[Piece]) -> list[Group]:
     """Pieces that looked like a molecule but make none are renamed as text."""
     fragments = _fragments(sight, [piece for piece in pieces if piece.family is Mark.MOLECULE])
     molecules, loose = _boxed(sight, fragments)
+    corners = np.array([box_of(molecule) for molecule in molecules], float).reshape(-1, 4)
     for fragment in sorted(loose, key=lambda fragment: -box_of(fragment).area):
-        box = box_of(fragment)
-        near = min(molecules, key=lambda molecule: _distance(fragment, molecule), default=None)
-        if near and _distance(fragment, near) < (0.3 if _has_bonds(sight, fragment) else 0.6) * sight.bond:
-            near += fragment
-        elif _has_bonds(sight, fragment) and max(box.width, box.height) > 1.6 * sight.bond:
+        box, has_bonds = box_of(fragment), _has_bonds(sight, fragment)
+        reach = (0.3 if has_bonds else 0.6) * sight.bond
+        gaps = [(_distance(fragment, molecules[n]), n) for n in _overlapping(corners, box.grown(reach))]
+        gap, near = min(gaps, default=(reach, 0))
+        if gap < reach:
+            molecules[near] += fragment
+            corners[near] = Box.around((box, Box(*corners[near])))
+        elif has_bonds and max(box.width, box.height) > 1.6 * sight.bond:
             molecules.append(fragment)
+            corners = np.vstack((corners, box))
         else:
-            for piece in fragment:
-                piece.family = Mark.TEXT
-    return [each for each in molecules if chance_of(each, Mark.MOLECULE) > 0.6 or sight.score_of(box_of(each)) > 0.7]
+            rename_as_text(fragment, sight.bond)
+    for doubtful in [each for each in molecules if chance_of(each, Mark.MOLECULE) <= 0.6]:
+        if sight.score_of(box_of(doubtful)) <= 0.7:
+            molecules.remove(doubtful)
+            rename_as_text(doubtful, sight.bond)
+    return molecules
+
+
+def rename_as_text(pieces: Group, bond: float) -> None:
+    for piece in pieces:
+        piece.family = Mark.TEXT if piece.box.height < 1.5 * bond else Mark.OTHER
 
 
 def is_convincing(sight: Sight, pieces: Group) -> bool:
     """Machine drawings and mathematics have strokes that look somewhat like bonds, but hardly ever this much."""
-    return chance_of(pieces, Mark.MOLECULE) + 0.25 * sight.score_of(box_of(pieces)) > 1.12
+    whole = box_of(pieces)
+    # Molecules that touch are one group here, and YOLO is sure of each.
+    parts = (score for box, score in sight.boxes if box.share_in(whole) > 0.8 and whole.share_in(box) > 0.3)
+    return chance_of(pieces, Mark.MOLECULE) + 0.25 * max([sight.score_of(whole), *parts]) > 1.12
 
 
 def _fragments(sight: Sight, pieces: list[Piece]) -> list[Group]:
@@ -50,10 +66,10 @@ def _fragments(sight: Sight, pieces: list[Piece]) -> list[Group]:
 def _boxed(sight: Sight, fragments: list[Group]) -> tuple[list[Group], list[Group]]:
     """The fragments that YOLO's boxes hold together, such as a salt's ions, and those in no box."""
     boxes = [box_of(fragment) for fragment in fragments]
-    claims = []
+    corners, claims = np.array(boxes).reshape(-1, 4), []
     for box, score in sight.boxes:
         roomy = box.grown(0.3 * sight.bond)
-        held = [n for n, own in enumerate(boxes) if own.share_in(roomy) > 0.6]
+        held = [n for n in _overlapping(corners, roomy) if boxes[n].share_in(roomy) > 0.6]
         if held and (fit := Box.around(boxes[n] for n in held).iou(box)) > 0.5 and score > 0.25:
             claims.append((score * fit, held))
     molecules, free = [], set(range(len(fragments)))
@@ -65,6 +81,10 @@ def _boxed(sight: Sight, fragments: list[Group]) -> tuple[list[Group], list[Grou
             molecules.append([piece for n in own for piece in fragments[n]])
             free -= set(own)
     return molecules, [fragments[n] for n in sorted(free)]
+
+
+def _overlapping(corners: np.ndarray, box: Box) -> list[int]:
+    return np.flatnonzero(((corners[:, :2] < box[2:]) & (corners[:, 2:] > box[:2])).all(axis=1)).tolist()
 
 
 def _belongs(sight: Sight, fragment: Group, main: Group) -> bool:
@@ -86,5 +106,6 @@ def _distance(one: Group, other: Group) -> float:
 
 
 def _outline(group: Group) -> np.ndarray:
-    points = np.concatenate([piece.x + 1j * piece.y for piece in group])
-    return points[:: len(points) // 400 + 1]
+    x, y = np.concatenate([piece.x for piece in group]), np.concatenate([piece.y for piece in group])
+    step = len(x) // 400 + 1
+    return x[::step] + 1j * y[::step]

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial import KDTree
 
+from rxnlens.engine.arrows.paths import depths
 from rxnlens.engine.boxes.detector import Sight
 from rxnlens.engine.boxes.molecules import Group
 from rxnlens.engine.boxes.strokes import Piece, box_of
@@ -15,24 +16,25 @@ def split_by_boxes(sight: Sight, pieces: Group) -> list[Group]:
     """The pieces of each box. Only the readings can tell whether those are molecules, or parts of a large one."""
     whole, boxes = box_of(pieces), list[Box]()
     for box, score in sight.boxes:
-        is_part = score > 0.5 and box.share_in(whole.grown(0.3 * sight.bond)) > 0.8 and box.iou(whole) < 0.75
+        is_part = score > 0.3 and box.share_in(whole.grown(0.3 * sight.bond)) > 0.8 and box.iou(whole) < 0.75
         if is_part and all(max(box.share_in(other), other.share_in(box)) < 0.5 for other in boxes):
             boxes.append(box)
     if len(boxes) < 2:
         return [pieces]
     rooms = np.array([box.grown(0.25 * sight.bond) for box in boxes])
+    points = np.concatenate([piece.points[::5] for piece in pieces])
+    if (depths(points, rooms) > 0).any(axis=1).mean() < 0.93:  # YOLO sees only the limbs of a very large molecule
+        return [pieces]
     groups: list[Group] = [[] for _ in boxes]
     shared = []
     for piece in pieces:
-        inside = ((piece.points[:, None] > rooms[:, :2]) & (piece.points[:, None] < rooms[:, 2:])).all(axis=2)
-        holders = np.flatnonzero(inside.mean(axis=0) > 0.9)
+        holders = np.flatnonzero((depths(piece.points, rooms) > 0).mean(axis=0) > 0.9)
         if len(holders) == 1:
             groups[holders[0]].append(piece)
         elif len(holders) or max(piece.box.width, piece.box.height) < 2 * sight.bond:
             shared.append(piece)
         else:
-            depths = np.minimum(piece.points[:, None] - rooms[:, :2], rooms[:, 2:] - piece.points[:, None]).min(axis=2)
-            deepest = depths.argmax(axis=1)
+            deepest = depths(piece.points, rooms).argmax(axis=1)
             for n in np.unique(deepest):
                 groups[n].append(_part(piece, deepest == n))
     groups = [group for group in groups if group]

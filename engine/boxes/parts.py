@@ -4,10 +4,9 @@ from dataclasses import dataclass, replace
 
 from rxnlens.engine.arrows.tracing import find_arrows
 from rxnlens.engine.boxes.detector import Sight
-from rxnlens.engine.boxes.molecules import Group, find_molecules, is_convincing
+from rxnlens.engine.boxes.molecules import Group, find_molecules, is_convincing, rename_as_text
 from rxnlens.engine.boxes.pluses import settle_pluses
 from rxnlens.engine.boxes.strokes import Piece, pieces_of
-from rxnlens.engine.boxes.vocabulary import Mark
 from rxnlens.engine.boxes.words import settle_words
 from rxnlens.engine.document import Arrow
 
@@ -35,6 +34,5 @@ def chemical_parts(sight: Sight) -> Parts | None:
     if any(is_convincing(sight, molecule) for molecule in parts.molecules):
         return parts
     for molecule in parts.molecules:
-        for piece in molecule:
-            piece.family = Mark.TEXT
+        rename_as_text(molecule, sight.bond)
     return replace(parts, molecules=[]) if parts.arrows and len(parts.pieces) < _MOST_LETTERS else None

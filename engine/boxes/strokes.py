@@ -40,10 +40,11 @@ class Piece:
 
 
 def pieces_of(sight: Sight) -> list[Piece]:
-    count, blots = cv2.connectedComponents((sight.ink > STROKE).view(np.uint8))
+    is_stroke = sight.ink > STROKE
+    count, blots = cv2.connectedComponents(is_stroke.view(np.uint8))
     if count == 1:
         return []
-    y, x = np.divmod(np.flatnonzero(blots), blots.shape[1])
+    y, x = np.divmod(np.flatnonzero(is_stroke), blots.shape[1])
     blot = blots[y, x]
     rows, columns = (((along + 0.5) / sight.cell).astype(np.int32) for along in (y, x))
     chances = sight.marks[rows, columns]
@@ -52,9 +53,7 @@ def pieces_of(sight: Sight) -> list[Piece]:
     # The letters that touch one arrow need not touch each other.
     is_stuck = (family == _LETTERS) & (np.bincount(blot, family == _ARROWS, count) > 0)[blot]
     if is_stuck.any():
-        stuck = np.zeros(blots.shape, np.uint8)
-        stuck[y[is_stuck], x[is_stuck]] = 1
-        key[is_stuck] = count * len(_FAMILIES) + cv2.connectedComponents(stuck)[1][y[is_stuck], x[is_stuck]]
+        key[is_stuck] = count * len(_FAMILIES) + _patches(y[is_stuck], x[is_stuck])
     order = np.argsort(key, kind="stable")
     starts = np.flatnonzero(np.diff(key[order], prepend=-1))
     sizes = np.diff(starts, append=len(order))
@@ -67,6 +66,14 @@ def pieces_of(sight: Sight) -> list[Piece]:
         box = Box(int(xs.min()), int(ys[0]), int(xs.max()) + 1, int(ys[-1]) + 1)
         pieces.append(Piece(names[family[own[0]]], means[n].tolist(), xs, ys, cells, box, int(blot[own[0]])))
     return pieces
+
+
+def _patches(y: np.ndarray, x: np.ndarray) -> np.ndarray:
+    """For each pixel, a number that those which touch it share."""
+    places = y - y.min(), x - x.min()
+    picture = np.zeros([along.max() + 1 for along in places], np.uint8)
+    picture[places] = 1
+    return cv2.connectedComponents(picture)[1][places]
 
 
 def _families(chances: np.ndarray, blot: np.ndarray, count: int, bond: float) -> np.ndarray:
@@ -91,6 +98,8 @@ def box_of(pieces: Sequence[Piece]) -> Box:
 
 def chance_of(pieces: Sequence[Piece], *marks: Mark) -> float:
     """That the pieces' ink is any of `marks`."""
+    if len(pieces) == 1:
+        return sum(pieces[0].chances[mark] for mark in marks)
     votes = sum(len(piece.x) * piece.chances[mark] for piece in pieces for mark in marks)
     return votes / sum(len(piece.x) for piece in pieces)
 

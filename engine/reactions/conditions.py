@@ -8,7 +8,7 @@ import numpy as np
 
 from rxnlens.engine.arrows.paths import alongside, length
 from rxnlens.engine.document import Item, Kind
-from rxnlens.engine.reactions.nearby import Nearby
+from rxnlens.engine.nearby import Nearby
 from rxnlens.engine.reactions.scene import Scene
 from rxnlens.engine.reactions.steps import Step
 from rxnlens.engine.text.items import stands_apart

@@ -10,7 +10,7 @@ import numpy as np
 from rxnlens.engine.arrows.paths import alongside, distances, normal, unit
 from rxnlens.engine.document import Item, Kind
 from rxnlens.engine.geometry import Box
-from rxnlens.engine.reactions.nearby import Nearby
+from rxnlens.engine.nearby import Nearby
 from rxnlens.engine.reactions.scene import Scene, may_be_species, names_a_species
 from rxnlens.engine.reactions.steps import End, Step
 
@@ -138,9 +138,12 @@ class Ends:
     def _summands(self, plus: Box) -> list[Item]:
         pairs = [[self._neighbour(plus, axis, sign) for sign in (-1, 1)] for axis in (0, 1)]
         whole = [(first[0] + second[0], [first[1], second[1]]) for first, second in pairs if first and second]
+        left, right = pairs[0]
+        if left and not right and left[0] < 1.5 and left[1].kind is Kind.MOLECULE:
+            # It ends a row, and any words above and below it are there by chance.
+            whole = [pair for pair in whole if all(item.kind is not Kind.TEXT for item in pair[1])]
         if whole:
             return min(whole, key=lambda pair: pair[0])[1]
-        left, right = pairs[0]
         if left and left[0] < 3 and (below := self.next_row(left[1].box)):
             return [left[1], below[0]]
         if right and right[0] < 3 and (above := self.previous_row(right[1].box)):

@@ -52,6 +52,9 @@ class Case:
     guesses: list[int]  # the rules', as places in ANSWERS
     evidence: np.ndarray  # (items, EVIDENCE)
 
+    def says(self, fact: str) -> np.ndarray:
+        return self.evidence[:, EVIDENCE.index(fact)] > 0
+
 
 def cases(ends: Ends) -> list[Case]:
     """One for each step that the rules found both sides of."""

@@ -5,15 +5,17 @@ from functools import cache
 
 import numpy as np
 
-from rxnlens.engine.document import Item, Kind, Role
+from rxnlens.engine.document import ArrowKind, Item, Kind, Role
 from rxnlens.engine.reactions.evidence import ANSWERS, EVIDENCE, Case
 from rxnlens.engine.runtime import Runtime
 
 # The network learned from arrows that were made up for real layouts, so a guess from a real arrow counts several times
 # over. To overrule one, it must beat that by little where layouts tell most, and by far where the ink does.
 _BENEFIT = 4.0
-_WHERE_LAYOUTS_TELL, _WHERE_INK_TELLS = 0.6, 10.0
-_CONDITION, _NONE = ANSWERS.index(Role.CONDITION), ANSWERS.index(None)
+_WHERE_LAYOUTS_TELL, _WHERE_INK_TELLS, _HARDLY_EVER = 0.6, 10.0, 100.0
+_BETWEEN_ARROWS = 0.15  # the rules give a whole sum to both, which is right in a fifth of real schemes
+USUAL_ODDS = _BENEFIT * _WHERE_INK_TELLS
+_REACTANT, _CONDITION, _PRODUCT, _NONE = range(len(ANSWERS))
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class Judge:
         chances /= chances.sum(axis=1, keepdims=True)
         is_words = np.array([item.kind is not Kind.MOLECULE for item in case.items])
         answers = (chances / _hurdles(case, is_words)).argmax(axis=1)
-        for side in map(ANSWERS.index, (Role.REACTANT, Role.PRODUCT)):
+        for side in (_REACTANT, _PRODUCT):
             if side not in answers:  # an unlikely reaction is better queued for review than lost
                 answers[guesses == side] = side
         is_no_species = is_words & np.isin(answers, (_CONDITION, _NONE))
@@ -52,10 +54,13 @@ def _hurdles(case: Case, is_words: np.ndarray) -> np.ndarray:
     hurdles = np.full((len(guesses), len(ANSWERS)), _WHERE_INK_TELLS)
     is_summand = ~np.isin(guesses, (_CONDITION, _NONE)) & [item.id not in aimed_at for item in case.items]
     hurdles[is_summand, _NONE] = _WHERE_LAYOUTS_TELL
-    is_anothers = case.evidence[:, EVIDENCE.index("conditions: is guessed elsewhere")] > 0
+    is_contested = case.says("reactants: is guessed elsewhere") | case.says("products: is guessed elsewhere")
+    if case.step.arrow.kind is not ArrowKind.EQUILIBRIUM:
+        hurdles[is_summand & is_contested, _NONE] = _BETWEEN_ARROWS
     hurdles[is_words & (guesses == _NONE), _CONDITION] = _WHERE_LAYOUTS_TELL
-    hurdles[is_anothers, _CONDITION] = np.inf
-    hurdles[~is_words & (guesses == _CONDITION), _NONE] = np.inf  # a reagent is better doubted than lost
+    hurdles[case.says("conditions: is guessed elsewhere"), _CONDITION] = _HARDLY_EVER
+    hurdles[~is_words & (guesses == _CONDITION), _NONE] = _HARDLY_EVER  # a reagent is better doubted than lost
+    hurdles[guesses == _NONE, _REACTANT] = _HARDLY_EVER  # plus signs are left out between products, hardly ever before
     hurdles[np.arange(len(guesses)), guesses] = 1
     return hurdles
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import product, starmap
 
 from rdkit import Chem, rdBase
 from rdkit.Chem import rdFingerprintGenerator
@@ -14,24 +15,33 @@ RELATED = 0.5
 
 def kinship(ones: Iterable[Item], others: Iterable[Item]) -> float | None:
     """The share of the smaller molecule's short paths that the other has too, for the closest pair; None if unread."""
-    left, right = ([paths for item in side if (paths := _paths(item))] for side in (ones, others))
-    shares = [(one & other).total() / max(min(one.total(), other.total()), 12) for one in left for other in right]
-    return max(shares, default=None)
+    return max(starmap(_shared, product(_read(ones), _read(others))), default=None)
 
 
 def coverage(sources: Iterable[Item], made: Iterable[Item]) -> float | None:
     """The share of the short paths of all that is made which the sources have between them; None if unread."""
-    have, need = (sum(map(_paths, side), Counter()) for side in (sources, made))
-    return (have & need).total() / need.total() if have and need else None
+    return _covered(_read(sources), _read(made))
 
 
 def size(items: Iterable[Item]) -> int:
     """In the same short paths; 0 if unread."""
-    return sum(_paths(item).total() for item in items)
+    return sum(_paths_of(smiles).total() for smiles in _read(items))
 
 
-def _paths(item: Item) -> Counter[int]:
-    return _paths_of(item.structure.smiles) if item.structure else Counter()
+def _read(items: Iterable[Item]) -> tuple[str, ...]:
+    return tuple(item.structure.smiles for item in items if item.structure and _paths_of(item.structure.smiles))
+
+
+@lru_cache(maxsize=1024)
+def _shared(one: str, other: str) -> float:
+    ours, theirs = _paths_of(one), _paths_of(other)
+    return (ours & theirs).total() / max(min(ours.total(), theirs.total()), 12)
+
+
+@lru_cache(maxsize=1024)
+def _covered(sources: tuple[str, ...], made: tuple[str, ...]) -> float | None:
+    have, need = (sum(map(_paths_of, side), Counter()) for side in (sources, made))
+    return (have & need).total() / need.total() if have and need else None
 
 
 @lru_cache(maxsize=1024)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations, product
 
-from rxnlens.engine.arrows.paths import normal
-from rxnlens.engine.document import Arrow, ArrowKind, Figure, Item, Kind, Problem, Reaction
+from rxnlens.engine.arrows.paths import length, normal
+from rxnlens.engine.document import Arrow, ArrowKind, Figure, Item, Kind, Reaction
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.ordering import in_rows
 from rxnlens.engine.reactions.evidence import cases
@@ -14,8 +14,6 @@ from rxnlens.engine.reactions.kinship import coverage, kinship
 from rxnlens.engine.reactions.rules import read_steps
 from rxnlens.engine.reactions.scene import Scene, is_chemical, names_a_species
 from rxnlens.engine.reactions.steps import Step, species_at
-
-_LEGIBLE = 0.75  # of a text's least sure letter: below this, about half of real texts have a wrong one
 
 
 def parse_layout(figure: Figure, judge: Judge | None = None) -> tuple[Reaction, ...]:
@@ -36,6 +34,8 @@ def _is_chemistry(scene: Scene, step: Step) -> bool:
     """Arrows join words in flow charts and numbers in energy diagrams too."""
     if any(item.kind is Kind.MOLECULE for item in species_at(step.ends)):
         return True
+    if length(step.paths[0]) < 1.1:  # between two words, this is more likely a letter
+        return False
     is_species = names_a_species if scene.molecules else is_chemical
     return all(any(map(is_species, species_at(ends))) for ends in (step.tails, step.heads))
 
@@ -72,7 +72,6 @@ def _reactions(scene: Scene, step: Step, ruling: Ruling) -> Iterator[Reaction]:
     kind = step.arrow.kind
     failed = kind is ArrowKind.CROSSED or not formed
     drawn = Reaction(0, reactants, conditions, products, step.arrow, max(round(ruling.confidence, 3), 0.001), failed)
-    drawn = replace(drawn, problems=_misreadings([*ruling.reactants, *along, *ruling.products]))
     backward = replace(drawn, reactants=products, products=reactants)
     if kind is ArrowKind.EQUILIBRIUM:
         below = _under_the_return(step, along)
@@ -80,11 +79,6 @@ def _reactions(scene: Scene, step: Step, ruling: Ruling) -> Iterator[Reaction]:
         yield replace(backward, conditions=below, arrow=Arrow(step.arrow.path[::-1], kind))
     else:
         yield backward if kind is ArrowKind.RETROSYNTHESIS else drawn
-
-
-def _misreadings(items: list[Item]) -> tuple[Problem, ...]:
-    unsure = [" ".join(item.text.split()) for item in items if item.confidence < _LEGIBLE and not item.corrected]
-    return tuple(Problem(f"“{text}” may be misread") for text in unsure)
 
 
 def _under_the_return(step: Step, conditions: list[Item]) -> tuple[int, ...]:

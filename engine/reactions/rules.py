@@ -5,10 +5,10 @@ import re
 from itertools import combinations
 
 from rxnlens.engine.document import ArrowKind, Figure, Item, Kind
+from rxnlens.engine.nearby import Nearby
 from rxnlens.engine.reactions.conditions import attach_conditions
 from rxnlens.engine.reactions.ends import Ends
 from rxnlens.engine.reactions.kinship import RELATED, kinship, size
-from rxnlens.engine.reactions.nearby import Nearby
 from rxnlens.engine.reactions.scene import Scene
 from rxnlens.engine.reactions.steps import End, Step, join_touching, species_at, steps_of
 
@@ -24,7 +24,8 @@ def read_steps(scene: Scene, figure: Figure) -> Ends:
     steps[:] = _in_reading_order(_with_by_products(join_touching(steps)))
     attach_conditions(scene, steps)
     if scene.molecules:
-        _wrap_rows(ends, steps)
+        _wrap_ends(ends, steps)
+        _wrap_starts(ends, steps)
         _add_companions(scene, ends, steps)
         _join_disconnections(steps)
     return ends
@@ -59,28 +60,35 @@ def _heading(step: Step) -> int:
     return -1 if step.heads[0].outward[0] < -0.9 else 1
 
 
-def _wrap_rows(ends: Ends, steps: list[Step]) -> None:
-    """A row that ends in an arrow goes on in the next, and one that starts with an arrow goes on from the last."""
-    level = [step for step in steps if step.heads[0].outward[0] > 0.9]
+def _wrap_ends(ends: Ends, steps: list[Step]) -> None:
+    """A row that ends in an arrow goes on in the next."""
+    level, gone = [step for step in steps if step.heads[0].outward[0] > 0.9], set[Step]()
     for step, following in zip(level, [*level[1:], None], strict=False):
-        head = step.heads[0]
-        if species_at(step.heads) or step not in steps:
+        if species_at(step.heads) or step in gone:
             continue
-        row = ends.next_row(head.spot.grown(1))
+        row = ends.next_row(step.heads[0].spot.grown(1))
         if following and not following.tails[0].items and (not row or following.tails[0].point[0] < row[0].box.x0):
             step.continue_with(following)
-            steps.remove(following)
+            gone.add(following)
         elif row:
-            _wrap(ends, head, row[0])
-    for step in level:
-        tail = step.tails[0]
-        if step in steps and not species_at(step.tails) and tail.point[0] < step.heads[0].point[0] - 0.5:
-            made = [item for other in steps for item in other.heads[0].aimed_at if item.kind is Kind.MOLECULE]
-            used = [item for other in steps for item in other.tails[0].aimed_at if not other.tails[0].is_wrapped]
-            row = ends.previous_row(tail.spot.grown(1))
+            _wrap(ends, step.heads[0], row[0])
+    steps[:] = [step for step in steps if step not in gone]
+
+
+def _wrap_starts(ends: Ends, steps: list[Step]) -> None:
+    """A row that starts with an arrow goes on from the last."""
+    made = [item for step in steps for item in step.heads[0].aimed_at if item.kind is Kind.MOLECULE]
+    products = {item.id for step in steps for item in species_at(step.heads)}
+    used = {item.id for step in steps for item in step.tails[0].aimed_at}
+    for step in steps:
+        tail, head = step.tails[0], step.heads[0]
+        if head.outward[0] > 0.9 and not species_at(step.tails) and tail.point[0] < head.point[0] - 0.5:
+            limbs = [other for other in ends.arrows(step.box, 0.1) if other.shares_a_tail(step)]
+            top = min(limb.box.y0 for limb in (step, *limbs))
+            row = ends.previous_row(tail.spot._replace(y0=top, y1=top).grown(1))
             # The last product may stand higher than the rest of its row, as after a merge.
-            higher = [item for item in made if row and -7 < item.box.y1 - row[0].box.y1 < 0 and item not in used]
-            if last := [item for item in row if item in ends.summed(made)] or higher or row:
+            higher = [item for item in made if row and -7 < item.box.y1 - row[0].box.y1 < 0 and item.id not in used]
+            if last := [item for item in row if item.id in products] or higher or row:
                 _wrap(ends, tail, last[-1])
 
 
@@ -91,14 +99,15 @@ def _wrap(ends: Ends, end: End, item: Item) -> None:
 def _add_companions(scene: Scene, ends: Ends, steps: list[Step]) -> None:
     """Authors leave out plus signs. A spare molecule in line with an end belongs to it if the chemistry agrees."""
     used = {item.id for step in steps for item in (*species_at(step.ends), *step.conditions)} | scene.definitions
-    spares = [item for item in scene.molecules if item.id not in used]
+    spares = Nearby(item for item in scene.molecules if item.id not in used)
     sides = [(step.heads[0], step.tails) for step in steps] + [(step.tails[0], step.heads) for step in steps]
     for end, opposite in sides:
         if abs(end.outward[0]) > 0.9:
-            for spare in sorted(spares, key=lambda item: math.dist(item.box.centre, end.point)):
+            for spare in sorted(spares(end.spot, 40), key=lambda item: math.dist(item.box.centre, end.point)):
                 if spare.id in used or not any(_is_next_to(spare, item, end) for item in end.items):
                     continue
-                if (kinship([spare], species_at(opposite)) or 0) > RELATED:
+                is_either = any(word.text.lower() == "or" for word in scene.near(spare.box, 1.5))
+                if is_either or (kinship([spare], species_at(opposite)) or 0) > RELATED:
                     end.items = ends.summed([*end.items, spare])
                     used |= {item.id for item in end.items}
 

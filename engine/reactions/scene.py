@@ -7,7 +7,7 @@ from statistics import median
 
 from rxnlens.engine.document import Figure, Item, Kind
 from rxnlens.engine.drawing import CUT
-from rxnlens.engine.reactions.nearby import Nearby
+from rxnlens.engine.nearby import Nearby
 
 _NO_SPECIES = re.compile(
     r"^\W*(or|and|then|vs\.?|via|\d{1,2} ?[x×]|(?i:scheme|figure|fig\.|table|entry|-?continued)\b.*"
@@ -68,7 +68,8 @@ class Scene:
 
 
 def may_be_species(item: Item) -> bool:
-    return item.kind is Kind.MOLECULE or not item.text or not _NO_SPECIES.match(item.text)
+    is_prose = len(re.findall(r"\b[a-z]{2,} ", item.text.partition("\n")[0])) > 3
+    return item.kind is Kind.MOLECULE or not item.text or not (is_prose or _NO_SPECIES.match(item.text))
 
 
 def is_chemical(item: Item) -> bool:

@@ -9,8 +9,8 @@ import numpy as np
 from rxnlens.engine.arrows.paths import distances, length, resampled, unit
 from rxnlens.engine.document import Arrow, ArrowKind, Item
 from rxnlens.engine.geometry import Box
+from rxnlens.engine.nearby import Nearby
 from rxnlens.engine.ordering import in_rows
-from rxnlens.engine.reactions.nearby import Nearby
 
 _SPACING = 0.15  # bonds between the points of a path
 
@@ -97,11 +97,7 @@ def steps_of(arrows: Sequence[Arrow], bond: float) -> list[Step]:
     nearby, hosts = Nearby(ways), dict[Step, Step]()
     for way in ways:
         steps = list(dict.fromkeys(hosts[other] for other in nearby(way.box, 1) if other in hosts))
-        if host := next((step for step in steps if _merges(way, step)), None):
-            host.absorb(way, as_side=_is_side_branch(way.paths[0][::-1], host.paths[0][::-1]))
-        elif host := next((step for step in steps if _leaves(way, step)), None):
-            host.absorb(way, as_side=True)
-        hosts[way] = host or next((step for step in steps if _doubles(way, step)), way)
+        hosts[way] = _host(way, steps)
     # A way may have come before the merge that it turns out to leave.
     for way in ways:
         others = (other for other in nearby(way.box, 0.1) if hosts[other] is other and other is not way)
@@ -109,6 +105,18 @@ def steps_of(arrows: Sequence[Arrow], bond: float) -> list[Step]:
             host.absorb(way, as_side=True)
             hosts[way] = host
     return [way for way in ways if hosts[way] is way]
+
+
+def _host(way: Step, steps: list[Step]) -> Step:
+    """The step that the way has become a part of, or else the way itself."""
+    doubled = next((step for step in steps if _doubles(way, step)), None)
+    if doubled and length(way.paths[0]) < 2.2:  # a second head on a limb, though it was traced as a merge
+        return doubled
+    if host := next((step for step in steps if _merges(way, step)), None):
+        host.absorb(way, as_side=_is_side_branch(way.paths[0][::-1], host.paths[0][::-1]))
+    elif host := next((step for step in steps if _leaves(way, step)), None):
+        host.absorb(way, as_side=True)
+    return host or doubled or way
 
 
 def join_touching(steps: list[Step]) -> list[Step]:
@@ -187,8 +195,8 @@ def _is_side_branch(path: np.ndarray, main: np.ndarray) -> bool:
 def _is_an_arc(path: np.ndarray) -> bool:
     """It bends all along, and not at a corner or two."""
     chords = np.diff(resampled(path, length(path) / 6), axis=0)
-    turns = np.abs(np.diff(np.unwrap(np.arctan2(chords[:, 1], chords[:, 0]))))
-    return bool(turns.sum() > 0.5 and turns.max() < 0.55 * turns.sum())
+    turns = np.diff(np.unwrap(np.arctan2(chords[:, 1], chords[:, 0])))
+    return bool(abs(turns.sum()) > 0.5 and (turns / turns.sum() > 0.07).sum() >= 4)
 
 
 def _doubles(way: Step, step: Step) -> bool:

@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
 
@@ -11,8 +12,10 @@ import numpy as np
 from rxnlens.engine.boxes.detector import Sight
 from rxnlens.engine.boxes.strokes import Piece, box_of, commonest, picture_of
 from rxnlens.engine.boxes.vocabulary import Area, Mark
+from rxnlens.engine.document import Arrow
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.ink import STROKE
+from rxnlens.engine.text.slanted import lines_along
 
 
 @dataclass(eq=False)
@@ -39,9 +42,12 @@ class TextRun:
         return level[y : y + height, x : x + width] if width else crop
 
 
-def find_blocks(sight: Sight, pieces: list[Piece]) -> list[list[TextRun]]:
+def find_blocks(sight: Sight, pieces: list[Piece], arrows: Sequence[Arrow] = ()) -> list[list[TextRun]]:
     """Each block's lines, from the top."""
-    runs = _joined(_runs(sight, [piece for piece in pieces if piece.family is Mark.TEXT]), sight.bond)
+    letters = [piece for piece in pieces if piece.family is Mark.TEXT]
+    slanted = [TextRun(*each) for each in lines_along(arrows, letters, sight.bond)]
+    taken = {piece for run in slanted for piece in run.pieces}
+    runs = _joined(_runs(sight, [piece for piece in letters if piece not in taken]), sight.bond)
     runs = _with_own_subscripts([line for run in runs for line in _parted(run, sight.bond)], sight.bond)
     labels = cv2.connectedComponents((sight.areas[Area.BLOCK] > 0.5).view(np.uint8), connectivity=4)[1]
     blocks = defaultdict(list)
@@ -49,7 +55,9 @@ def find_blocks(sight: Sight, pieces: list[Piece]) -> list[list[TextRun]]:
         is_dashed_rule = len(run.pieces) > 2 and min(run.box.width, run.box.height) < 0.17 * sight.bond
         if max(run.box.width, run.box.height) > 0.22 * sight.bond and not is_dashed_rule:
             blocks[commonest(labels, max(run.pieces, key=lambda piece: len(piece.x))) or -n - 1].append(run)
-    return [sorted(block, key=lambda run: run.box.centre[::-1]) for block in blocks.values()]
+    return [sorted(block, key=lambda run: run.box.centre[::-1]) for block in blocks.values()] + [
+        [run] for run in slanted
+    ]
 
 
 def _runs(sight: Sight, letters: list[Piece]) -> list[TextRun]:

@@ -66,6 +66,23 @@ def test_a_fork_is_an_arrow_for_each_limb(found):
     assert lower.path[-1] == pytest.approx((10 * BOND, 7.5 * BOND), abs=BOND / 2)
 
 
+def test_a_branch_with_a_head_of_its_own_joins_the_arrow(found):
+    def draw(sheet):
+        arrows.plain(sheet, Random(0), PEN, np.array([(5.7, 2.5), (10.4, 2.5)]) * BOND)
+        arrows.plain(sheet, Random(0), PEN, curve(*np.array([(6.3, 4.3), (6.5, 2.5), (8.3, 2.5)]) * BOND))
+
+    assert [arrow.path[-1][0] / BOND for arrow in found(draw)] == pytest.approx([10.4, 10.4], abs=0.5)
+
+
+def test_a_harpoon_with_a_short_way_back_is_an_equilibrium(found):
+    def draw(sheet):
+        for path in (np.array(LEVEL) * BOND, np.array([(8.3, 2.7), (7.7, 2.7)]) * BOND):
+            sheet.stroke(path, PEN.width)
+            arrows.draw_head(sheet, PEN, path, 0, (-1, 0))
+
+    assert [arrow.kind for arrow in found(draw)] == [ArrowKind.EQUILIBRIUM]
+
+
 def test_rules_identity_signs_and_resonance_arrows_are_no_steps(found):
     bars = np.array([[(7.4, y), (8.6, y)] for y in (2.3, 2.5, 2.7)])
     assert not found(lambda sheet: sheet.stroke(bars * BOND, 2))

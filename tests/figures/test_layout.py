@@ -5,52 +5,11 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from layouts_in_bonds import STEP, A, B, arrow, figure, mol, number, plus, text, written
 
-from rxnlens.engine.document import Arrow, ArrowKind, Figure, Item, Kind, Role, Structure
-from rxnlens.engine.drawing import Atom, Bond, Drawing
-from rxnlens.engine.geometry import Box
+from rxnlens.engine.document import SURE, Arrow, ArrowKind, Role
 from rxnlens.engine.reactions.continuation import continued
-from rxnlens.engine.reactions.layout import parse_layout
 
-UNIT_BONDS = Drawing((Atom(0, 0), Atom(1, 0)), (Bond(0, 1),) * 5)
-
-
-def mol(name, x, y, smiles=""):
-    box = Box(x - 2, y - 1.5, x + 2, y + 1.5)
-    return Item(0, Kind.MOLECULE, box, label=name, structure=Structure(smiles, drawing=UNIT_BONDS))
-
-
-def text(words, x, y, kind=Kind.TEXT):
-    return Item(0, kind, Box(x - 0.2 * len(words), y - 0.3, x + 0.2 * len(words), y + 0.3), words)
-
-
-def number(words, x, y):
-    return text(words, x, y, Kind.IDENTIFIER)
-
-
-def arrow(*path, kind=ArrowKind.FORWARD):
-    return Arrow(path, kind)
-
-
-def plus(x, y):
-    return Box(x, y, x, y).grown(0.2)
-
-
-def figure(*parts, page=1):
-    items = [replace(part, id=n) for n, part in enumerate((p for p in parts if isinstance(p, Item)), 1)]
-    arrows, pluses = (tuple(part for part in parts if isinstance(part, kind)) for kind in (Arrow, Box))
-    drawn = Figure(page, Box(-3, -3, 30, 30), tuple(items), (), arrows, pluses)
-    return replace(drawn, reactions=parse_layout(drawn))
-
-
-def written(drawn):
-    return [
-        ">".join(".".join(item.label or item.text for item in drawn.members(reaction, role)) for role in Role)
-        for reaction in drawn.reactions
-    ]
-
-
-A, B, STEP = mol("A", 0, 0), mol("B", 12, 0), arrow((3, 0), (9, 0))
 CASES = {
     "conditions above and below": ([A, B, STEP, text("PCC", 6, -0.6), text("DCM", 6, 0.6)], ["A>PCC.DCM>B"]),
     "a stack of conditions": ([A, B, STEP, text("one", 6, -1.7), text("two", 6, -0.7)], ["A>one.two>B"]),
@@ -95,6 +54,25 @@ CASES = {
     ),
     "a ligand's definition": ([A, B, STEP, text("L =", 3.2, 3), mol("L", 6, 3)], ["A>>B"]),
     "a gallery is left alone": ([A, B, STEP, mol("C", 0, 6), mol("D", 6, 6), mol("E", 12, 6)], ["A>>B"]),
+    "from one line of a legend to the next": (
+        [
+            *(A, text("1a R = Et", 0, 2.3), text("1b R = H", 0, 3.3), text("NaOH", -4, 2.8)),
+            arrow((-2.1, 2.3), (-2.9, 2.3), (-2.9, 3.3), (-2.1, 3.3)),
+        ],
+        ["1a R = Et>NaOH>1b R = H"],
+    ),
+    "either reactant gives its own product": (
+        [A, text("or", -2.6, 0), mol("C", -5.2, 0), STEP, B, text("or", 14.6, 0), mol("D", 17.2, 0)],
+        ["C>>B", "A>>D"],
+    ),
+    "a coefficient is no species": ([A, B, STEP, text("8 x", -2.9, 0), plus(-4, 0), mol("C", -6.6, 0)], ["C.A>>B"]),
+    "a fork that starts a row": (
+        [
+            *(A, B, STEP, mol("C", 7, 6), mol("D", 7, 12)),
+            *(arrow((-2, 9), (-1.5, 9), (-1.5, y), (4, y)) for y in (6, 12)),
+        ],
+        ["A>>B", "B>>C", "B>>D"],
+    ),
     "a flow chart": ([text("Start", 1, 0), text("Send data", 11.5, 0), STEP], []),
     "an arrow to nothing": ([A, STEP], []),
 }
@@ -114,6 +92,25 @@ def test_a_crossed_out_arrow_is_a_failure():
 def test_a_molecule_without_a_plus_is_a_product_only_if_it_is_related(spare, expected):
     drawn = figure(mol("A", 0, 0, "c1ccc2ccccc2c1"), mol("B", 12, 0, "Oc1cccc2ccccc12"), mol("C", 17, 0, spare), STEP)
     assert written(drawn) == [expected]
+
+
+@pytest.mark.parametrize(("other", "expected"), [("CC=CCC(O)c1ccccc1", ["A>>B", "C>>B"]), ("CC(C)=O", ["A.C>>B"])])
+def test_a_merge_of_two_isomers_is_a_reaction_for_each(other, expected):
+    tails = mol("A", 0, -4, "C/C=C/CC(O)c1ccccc1"), mol("C", 0, 4, other)
+    merge = (arrow((3, y), (5, y), (5, 0), (9, 0)) for y in (-4, 4))
+    assert sorted(written(figure(*tails, mol("B", 12, 0, "CCCCC(O)c1ccccc1"), *merge))) == expected
+
+
+def test_an_arrow_from_one_of_two_products_takes_only_that_one():
+    start = mol("A", 0, 0, "O=C1CCC(CC1)c1ccc(Cl)cc1")
+    made = mol("B", 12, 0, "OC1CCCCC1"), plus(15, 0), mol("C", 18, 0, "OC1CCC(CC1)c1ccc(Cl)cc1")
+    onward = arrow((18, 2.2), (18, 5)), mol("D", 18, 7.2, "COC1CCC(CC1)c1ccc(Cl)cc1")
+    assert written(figure(start, STEP, *made, *onward)) == ["A>>B.C", "C>>D"]
+
+
+def test_a_plain_step_is_sure_and_one_with_a_stray_molecule_at_its_head_is_not():
+    assert figure(A, B, STEP).reactions[0].confidence >= SURE
+    assert figure(A, B, STEP, mol("C", 17, 0)).reactions[0].confidence < SURE
 
 
 def test_a_scheme_goes_on_over_the_page():

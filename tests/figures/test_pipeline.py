@@ -90,6 +90,28 @@ def test_a_picture_without_chemistry_gives_nothing(engine, tmp_path, pixels):
     assert extracted(engine, tmp_path, Image.fromarray(pixels.astype(np.uint8))) == ()
 
 
+def test_white_letters_on_a_dark_panel_are_read(engine, tmp_path):
+    pixels = np.array(oxidation())
+    pixels[60:102, 335:425] = 255 - pixels[60:102, 335:425]
+    assert contents(extracted(engine, tmp_path, Image.fromarray(pixels))[0]) == OXIDATION
+
+
+def test_molecules_whose_labels_touch_are_parted(engine, tmp_path):
+    scheme = Scheme(16, 5)
+    for x in (4, 9.4):
+        scheme.molecule("Brc1ccc(Cl)cc1", (x, 2.5))
+    (figure,) = extracted(engine, tmp_path, scheme.picture())
+    assert [item.structure.smiles for item in figure.items] == ["Clc1ccc(Br)cc1"] * 2
+
+
+def test_a_counter_ion_that_stands_apart_belongs_to_its_salt(engine, tmp_path):
+    scheme = Scheme(12, 5)
+    scheme.molecule("C[n+]1ccccc1", (4, 2.5))
+    scheme.text("BF_{4}^{−}", (7.1, 2.5))
+    (figure,) = extracted(engine, tmp_path, scheme.picture())
+    assert [item.structure.smiles for item in figure.items] == [Chem.CanonSmiles("C[n+]1ccccc1.F[B-](F)(F)F")]
+
+
 def article(path):
     """A page of prose, and a page with a captioned scheme in each of its columns."""
     picture = io.BytesIO()

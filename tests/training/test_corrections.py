@@ -9,7 +9,7 @@ from rdkit import Chem
 
 from rxnlens.cli.main import main
 from rxnlens.engine.chemistry.build import drawing_from_molecule, structure_from_drawing, structure_from_text
-from rxnlens.engine.document import Document, Figure, Item, Kind, Reaction, Status
+from rxnlens.engine.document import Arrow, Document, Figure, Item, Kind, Reaction, Status
 from rxnlens.engine.drawing import BondKind, Drawing
 from rxnlens.engine.editing.structures import editable_drawing
 from rxnlens.engine.errors import InputError
@@ -61,7 +61,10 @@ def reviewed(folder, count):
             picture.save(path)
             box = Box(0, 0, *picture.size)
             item = Item(1, Kind.MOLECULE, box, structure=structure_from_text(smiles), corrected=True)
-            project.add(path, Document(str(path), figures=(Figure(1, box, (item,), (ACCEPTED,)),)))
+            start = Item(2, Kind.IDENTIFIER, Box(-150, box.y1 / 2 - 10, -130, box.y1 / 2 + 10), "1")
+            arrow = Arrow(((-120, box.y1 / 2), (-10, box.y1 / 2)))
+            reaction = replace(ACCEPTED, reactants=(2,), arrow=arrow)
+            project.add(path, Document(str(path), figures=(Figure(1, box, (item, start), (reaction,), (arrow,)),)))
     return str(folder / "reviewed.rxnlens")
 
 
@@ -72,12 +75,13 @@ def test_a_reviewed_project_is_learned_from_and_compared_on_a_held_back_part(tmp
     comparison = json.loads((out / "comparison.json").read_text())
     assert comparison["molecules"] == expected
     assert (comparison["figures"]["learned_from"], comparison["figures"]["held_back"]) == (6, 2)
-    for name in ("atoms", "lines", "boxes"):
+    assert comparison["reactions"] == expected
+    for name in ("atoms", "lines", "boxes", "roles"):
         assert Runtime(out).load(name).card["steps"] > Runtime().load(name).card["steps"]
     log = [json.loads(line) for line in (out / "progress.jsonl").read_text().splitlines()]
     ended = {entry["network"]: entry["minutes"] for entry in log if entry["done"] == 1}
-    assert list(ended) == ["structures", "second_look", "lines", "figures"]
-    assert sum(ended.values()) == pytest.approx(10)
+    assert list(ended) == ["structures", "second_look", "lines", "figures", "roles"]
+    assert sum(ended.values()) == pytest.approx(10.2)
 
 
 @pytest.mark.parametrize("name", ["structures.pt", "atoms.onnx"])

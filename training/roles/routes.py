@@ -7,7 +7,7 @@ from random import Random
 
 import numpy as np
 
-from rxnlens.engine.arrows.paths import length, normal, resampled
+from rxnlens.engine.arrows.paths import depths, length, normal, resampled
 from rxnlens.engine.geometry import Box
 from rxnlens.training.figures.sheet import curve
 
@@ -102,8 +102,8 @@ class Router:
         """What is left of a line between two centres, clear of both boxes and of the labels next to them."""
         points = resampled(line, _SPACING)
         ends, way = [n for n in (start, goal) if n is not None], np.sign(np.round(line[-1] - line[0], 3))
-        depths = self._depths(points)
-        inside = depths > -self.rng.uniform(0.15, 0.6)
+        inward = depths(points, self.corners)
+        inside = inward > -self.rng.uniform(0.15, 0.6)
         if len(line) == 2 and not way.all():  # a level or upright arrow keeps clear even of a box that it misses
             axis = int(way[0] == 0)
             for box in ends:
@@ -112,7 +112,7 @@ class Router:
         blocked = inside[:, ends].any(axis=1)
         is_label = ~self.is_molecule
         is_label[conditions,] = False
-        free = np.flatnonzero(~blocked & ~(depths[:, is_label] > -0.1).any(axis=1))
+        free = np.flatnonzero(~blocked & ~(inward[:, is_label] > -0.1).any(axis=1))
         if len(free) < 4:
             return None
         first, last = 0 if start is None else free[0], free[-1]
@@ -120,16 +120,12 @@ class Router:
             first, last = first + self.rng.randrange(6), last - self.rng.randrange(6)
         return points[first : last + 1]
 
-    def _depths(self, points: np.ndarray) -> np.ndarray:
-        """(points, boxes): how far inside each box each point is."""
-        return np.minimum(points[:, None] - self.corners[:, :2], self.corners[:, 2:] - points[:, None]).min(axis=2)
-
     def _cost(self, path: np.ndarray, conditions: Sequence[int]) -> float:
         points = path if len(path) > 2 else resampled(path, _SPACING)
-        depths = self._depths(points)
-        cost = 0.04 * length(path) + min(0.3 * (depths > self.slack).any(axis=1).sum(), 3.5)
+        inward = depths(points, self.corners)
+        cost = 0.04 * length(path) + min(0.3 * (inward > self.slack).any(axis=1).sum(), 3.5)
         if conditions:
-            gaps = (-depths[:, conditions].max(axis=0) - 0.4).clip(0)
+            gaps = (-inward[:, conditions].max(axis=0) - 0.4).clip(0)
             off_middle = np.hypot(
                 *(self.corners[conditions,].reshape(-1, 2, 2).mean(axis=1) - points[len(points) // 2]).T
             )

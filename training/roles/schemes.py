@@ -29,12 +29,12 @@ def filled(layout: Figure, rng: Random) -> Figure:
         ids[item.id] = range(len(items) + 1, len(items) + 1 + len(parts))
         items += [replace(part, id=n) for n, part in zip(ids[item.id], parts, strict=True)]
     drawer = _Drawer(placed, rng)
-    reactions = []
+    reactions: list[Reaction] = []
     for reaction in _one_way(layout.reactions):
         arrow, is_complete = drawer.draw(reaction)
         if is_complete:
-            roles = (tuple(n for place in reaction.ids(role) for n in ids[place]) for role in Role)
-            reactions.append(Reaction(len(reactions) + 1, *roles, arrow))
+            before, along, after = (tuple(n for place in reaction.ids(role) for n in ids[place]) for role in Role)
+            reactions.append(Reaction(len(reactions) + 1, before, along, after, arrow))
     pluses = tuple(plus for plus in drawer.pluses.values() if plus)
     return Figure(1, layout.box.mapped(scale), tuple(items), tuple(reactions), tuple(drawer.arrows), pluses)
 

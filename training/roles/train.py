@@ -11,6 +11,7 @@ from torch.nn.utils import parameters_to_vector
 
 from rxnlens.engine.document import ArrowKind, Figure, Reaction, Role
 from rxnlens.engine.reactions.evidence import ANSWERS, EVIDENCE, Case, cases
+from rxnlens.engine.reactions.judge import USUAL_ODDS
 from rxnlens.engine.reactions.rules import read_steps
 from rxnlens.engine.reactions.scene import Scene
 from rxnlens.training.figures.real_layouts import read_layouts
@@ -20,8 +21,8 @@ from rxnlens.training.roles.schemes import filled, invented
 
 _WIDTH = 64
 _BATCH = 384
-_OWN_SHARE = 0.25  # of a batch, where there are reviewed figures
-_RESTRAINT = 0.02
+_OWN_SHARE = 0.5  # of a batch, where there are reviewed figures
+_RESTRAINT = 0.002
 _MOST_KEPT = 500_000  # pairs
 
 
@@ -44,7 +45,7 @@ def lessons(figure: Figure) -> np.ndarray:
     rows = [np.empty((0, len(EVIDENCE) + 1), np.float32)]
     for case in cases(read_steps(Scene(figure), figure)):
         if truths := [reaction for reaction in figure.reactions if _draws(case, reaction)]:
-            rows.append(np.column_stack((case.evidence, np.float32(_answers(case, truths)))))
+            rows.append(np.column_stack((case.evidence, np.array(_answers(case, truths), np.float32))))
     return np.concatenate(rows)
 
 
@@ -57,13 +58,19 @@ def _draws(case: Case, reaction: Reaction) -> bool:
 
 def _answers(case: Case, truths: list[Reaction]) -> list[int]:
     """By the arrow as it is drawn, which for a retrosynthesis and the way back of an equilibrium is the other way."""
-    answers = {}
+    answers: dict[int, int] = {}
     for truth in truths:
         arrow = truth.arrow or case.step.arrow
         is_reversed = (arrow.kind is ArrowKind.RETROSYNTHESIS) != (arrow.path[0] != case.step.arrow.path[0])
         for n, role in enumerate(list(Role)[:: -1 if is_reversed else 1]):
             answers |= dict.fromkeys(truth.ids(role), n)
     return [answers.get(item.id, len(Role)) for item in case.items]
+
+
+def _margins(rows: np.ndarray) -> np.ndarray:
+    """The judge favours the rules' guess, so a person's correction must be learned clearly enough to overrule it."""
+    guessed = rows[:, [EVIDENCE.index(f"{role}: is guessed") for role in Role]]
+    return np.log(USUAL_ODDS) * np.column_stack((guessed, 1 - guessed.max(axis=1)))
 
 
 def train(settings: Settings, own: Sequence[Figure] = ()) -> None:
@@ -80,17 +87,21 @@ def train(settings: Settings, own: Sequence[Figure] = ()) -> None:
         kept, made = np.empty((_MOST_KEPT, len(EVIDENCE) + 1), np.float32), 0
         picker = np.random.default_rng(rng.getrandbits(32))
         for step in count():
-            while made < _BATCH * (1 + step / 14):
+            while made < _BATCH * (1 + step / (50 if own else 14)):
                 rows = lessons(filled(rng.choice(layouts) if layouts else invented(rng), rng))
                 kept[np.arange(made, made + len(rows)) % _MOST_KEPT] = rows
                 made += len(rows)
             rows = kept[picker.integers(min(made, _MOST_KEPT), size=_BATCH)]
+            margins, count_own = np.zeros((_BATCH, len(ANSWERS)), np.float32), round(_BATCH * _OWN_SHARE)
             if len(reviewed):
-                rows[: round(_BATCH * _OWN_SHARE)] = picker.choice(reviewed, round(_BATCH * _OWN_SHARE))
-            yield {"evidence": torch.from_numpy(rows[:, :-1]), "answers": torch.from_numpy(rows[:, -1]).long()}
+                rows[:count_own] = picker.choice(reviewed, count_own)
+                margins[:count_own] = _margins(rows[:count_own])
+            arrays = {"evidence": rows[:, :-1], "answers": rows[:, -1].astype(np.int64), "margins": margins}
+            yield {name: torch.from_numpy(array) for name, array in arrays.items()}
 
     def losses(model: RoleNetwork, batch: Batch) -> dict[str, torch.Tensor]:
-        terms = {"roles": nn.functional.cross_entropy(model.layers(batch["evidence"]).float(), batch["answers"])}
+        scores = model.layers(batch["evidence"]).float() + batch["margins"]
+        terms = {"roles": nn.functional.cross_entropy(scores, batch["answers"])}
         if own:  # a few reactions and invented rows must not undo what a thousand real layouts taught
             drift = parameters_to_vector(model.parameters()) - before.to(batch["evidence"].device)
             terms["drift"] = _RESTRAINT * drift.square().sum()
