@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 
+import cv2
 import numpy as np
 
 from rxnlens.engine.arrows.paths import normal
@@ -38,6 +39,20 @@ def take_straight_arrows(sight: Sight, pieces: list[Piece]) -> tuple[list[Arrow]
     for piece in taken:
         piece.family = Mark.ARROW
     return arrows, taken
+
+
+def touched_by_letters(stroke: Piece, bond: float) -> Arrow | None:
+    """A straight arrow with letters stuck to one side of it: only its head stands out on both."""
+    points = stroke.points + 0.5
+    x, y, *centre = cv2.fitLine(points.astype(np.float32), cv2.DIST_L1, 0, 0.01, 0.01).ravel()
+    axis = np.array((x, y))
+    along, across = (points - centre) @ axis, (points - centre) @ normal(axis)
+    ends = along.min(), along.max()
+    barbs = [across[np.abs(along - end) < 0.6 * bond] for end in ends]
+    blunt, sharp = np.argsort(spreads := [min(each.max(), -each.min()) for each in barbs])
+    if ends[1] - ends[0] < 1.5 * bond or spreads[sharp] < 1.4 * spreads[blunt]:
+        return None
+    return Arrow(tuple((float(x), float(y)) for x, y in (centre + axis * ends[n] for n in (blunt, sharp))))
 
 
 def _is_no_arrow(piece: Piece) -> bool:

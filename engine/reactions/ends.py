@@ -68,6 +68,9 @@ class Ends:
         ranked = sorted(hits.values(), key=lambda hit: hit.cost)
         if not ranked:
             return
+        if end in step.tails and ranked[0].item.kind is Kind.TEXT and not names_a_species(ranked[0].item):
+            # Only the half of an arrow that has the head is found, where its conditions are written in a gap in it.
+            ranked.sort(key=lambda hit: hit.item.kind is not Kind.MOLECULE or hit.miss > 0)
         best, *others = ranked
         items = [best.item]
         # An arrow that aims between two molecules means both.

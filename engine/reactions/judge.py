@@ -61,6 +61,7 @@ def _hurdles(case: Case, is_words: np.ndarray) -> np.ndarray:
     hurdles[case.says("conditions: is guessed elsewhere"), _CONDITION] = _HARDLY_EVER
     hurdles[~is_words & (guesses == _CONDITION), _NONE] = _HARDLY_EVER  # a reagent is better doubted than lost
     hurdles[guesses == _NONE, _REACTANT] = _HARDLY_EVER  # plus signs are left out between products, hardly ever before
+    hurdles[case.says("is a definition"), :_NONE] = _HARDLY_EVER
     hurdles[np.arange(len(guesses)), guesses] = 1
     return hurdles
 

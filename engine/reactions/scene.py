@@ -7,6 +7,7 @@ from statistics import median
 
 from rxnlens.engine.document import Figure, Item, Kind
 from rxnlens.engine.drawing import CUT
+from rxnlens.engine.geometry import Box
 from rxnlens.engine.nearby import Nearby
 
 _NO_SPECIES = re.compile(
@@ -39,6 +40,11 @@ class Scene:
         self.texts = [item for item in self.items if item.kind is not Kind.MOLECULE]
         self.near = Nearby(self.items)
         self.definitions = {item.id for item in self.items if self._is_definition(item)}
+        for first in (text.box for text in self.texts if text.text.lower().startswith("entry")):
+            # A table's headings define its columns, however close under the arrow they stand.
+            row = self.near(Box(first.x0, first.centre[1], math.inf, first.centre[1]), 0)
+            headings = [item.id for item in row if item.kind is not Kind.MOLECULE]
+            self.definitions.update(headings if len(row) == len(headings) > 2 else ())
         self.owners: dict[int, Item] = {}  # the molecule that each label stands under
         for text in sorted(self.texts, key=lambda text: text.box.y0) if self.molecules else ():
             if owner := self._owner(text):

@@ -73,6 +73,14 @@ CASES = {
         ],
         ["A>>B", "B>>C", "B>>D"],
     ),
+    "an arrow with its conditions in a gap": (
+        [A, mol("B", 16, 0), text("Pd cat.", 8.5, 0), arrow((10.3, 0), (13, 0))],
+        ["A>Pd cat.>B"],
+    ),
+    "a table close under the arrow": (
+        [A, B, STEP, text("THF", 6, 0.7), text("entry", 0, 2), text("base", 6, 2), text("yield", 12, 2)],
+        ["A>THF>B"],
+    ),
     "a flow chart": ([text("Start", 1, 0), text("Send data", 11.5, 0), STEP], []),
     "an arrow to nothing": ([A, STEP], []),
 }

@@ -9,7 +9,7 @@ import numpy as np
 import pymupdf
 import pytest
 from as_brought import RESHAPED
-from PIL import Image
+from PIL import Image, ImageOps
 from rdkit import Chem
 from reaction_contents import contents
 
@@ -88,6 +88,18 @@ def test_the_picture_may_come_in_any_size_and_turn(engine, tmp_path, change):
 )
 def test_a_picture_without_chemistry_gives_nothing(engine, tmp_path, pixels):
     assert extracted(engine, tmp_path, Image.fromarray(pixels.astype(np.uint8))) == ()
+
+
+def test_a_condition_along_a_slanted_arrow_is_read(engine, tmp_path):
+    scheme = Scheme(16, 11)
+    scheme.molecule("OCc1ccccc1", (2.9, 2))
+    scheme.arrow((5, 3.5), (9.5, 8))
+    scheme.molecule("O=Cc1ccccc1", (12.5, 9))
+    words = Scheme(5, 5)
+    words.text("oxidation", (2.5, 2.5))
+    picture, slanted = scheme.picture(), words.picture().rotate(-45, Image.Resampling.BICUBIC, fillcolor=255)
+    picture.paste(0, (245, 139), ImageOps.invert(slanted))
+    assert contents(extracted(engine, tmp_path, picture)[0]) == [[["OCc1ccccc1"], ["oxidation"], ["O=Cc1ccccc1"]]]
 
 
 def test_white_letters_on_a_dark_panel_are_read(engine, tmp_path):
