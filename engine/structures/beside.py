@@ -15,14 +15,13 @@ from rxnlens.engine.structures.spelling import COUNTED, Lettering
 from rxnlens.engine.structures.strays import ION
 
 MOST_WORDS = 14
+LEGIBLE_BOND = 24  # pixels; beside shorter bonds a sign may fade away, or run into its letter
 COUNT = re.compile(r"[)\]]?(\d\d?|[nmxypq])")
 
 
-def loose_words(atoms: list[Atom], taken: np.ndarray, lettering: Lettering, bond: float) -> list[Atom]:
-    """All other text in the picture, each word as an atom with no bond."""
-    blots = lettering.blots
-    free = ~np.logical_or.reduce([taken, *(blots.within(atom.box) for atom in atoms if atom.box)])
-    boxes = [box for box in blots.words(free, bond, MOST_WORDS) if box.width < 7 * box.height]
+def loose_words(free: np.ndarray, lettering: Lettering, bond: float) -> list[Atom]:
+    """The text in the `free` marks, each word as an atom with no bond."""
+    boxes = [box for box in lettering.blots.words(free, bond, MOST_WORDS) if box.width < 7 * box.height]
     words = []
     for box, lines in lettering.read(boxes).items():
         line = next((line for line in lines[:3] if line.text and is_known(line.text, 0)), lines[0] if lines else None)
@@ -77,3 +76,12 @@ def drop_cut_off_signs(atoms: list[Atom], blots: Blots, picture: Box, bond: floa
     for index, atom in enumerate(atoms):
         if atom.charge < 0 and not atom.label and (abs(stubs - complex(atom.x, atom.y)) < bond).any():
             atoms[index] = replace(atom, charge=0, confidence=0.3 * atom.confidence)
+
+
+def drop_unprinted_signs(atoms: list[Atom], free: np.ndarray, blots: Blots, bond: float) -> None:
+    """An end O with no H is mostly an anion, so the network supplies a minus even where it could see that none is."""
+    for index, atom in enumerate(atoms):
+        if atom.charge < 0 and atom.label == "O" and bond > LEGIBLE_BOND:
+            marks = free & blots.near(np.array([complex(atom.x, atom.y)]), bond)
+            if marks.sum() == 1 and blots.widths[marks] < 1.15 * blots.heights[marks]:
+                atoms[index] = replace(atom, charge=0)

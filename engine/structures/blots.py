@@ -15,7 +15,7 @@ class Blots:
         self._inked = ink > int(0.35 * ink.max())
         stats = labelled_blots(self._inked)[1]
         self.boxes = np.concatenate((stats[:, :2], stats[:, :2] + stats[:, 2:4]), 1)
-        self.widths, self.heights = stats[:, 2], stats[:, 3]
+        self.widths, self.heights, self._pixels = stats[:, 2:].T
         self.centres = (self.boxes[:, :2] + self.boxes[:, 2:]) @ (0.5, 0.5j)
 
     def longest_bond(self) -> float:
@@ -45,6 +45,14 @@ class Blots:
 
     def near(self, points: np.ndarray, reach: float) -> np.ndarray:
         return (abs(points[:, None] - self.centres) < reach).any(0)
+
+    def pointed_at(self, points: np.ndarray, free: np.ndarray, bond: float) -> np.ndarray:
+        """The points that one of the `free` marks leads away from, as a bond would."""
+        lengths = np.hypot(self.widths, self.heights)
+        lines = free & (lengths > 0.3 * bond) & (lengths < 1.4 * bond) & (self._pixels < 0.11 * bond * lengths)
+        away, slopes = self.centres[lines] - points[:, None], np.arctan2(self.heights, self.widths)[lines]
+        in_line = abs(np.arctan2(abs(away.imag), abs(away.real)) - slopes) < 0.2
+        return (in_line & (abs(away) - lengths[lines] / 2 < 0.42 * bond)).any(1)
 
     def fitted(self, rough: Box) -> Box:
         """The box around the letters, which may stick out of `rough` a little or stop short of its ends."""

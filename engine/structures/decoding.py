@@ -14,6 +14,8 @@ from rxnlens.engine.structures.spelling import Lettering, Spelling, spell
 from rxnlens.engine.structures.valence import ORDERS, choose_bonds, order_chances
 from rxnlens.engine.structures.vocabulary import BOND_CLASSES, BRACKETED, CHARGES, RADICAL
 
+MISSED_BOND = 0.25  # the trust left in an atom that has a line beside it which is none of its bonds
+
 
 @dataclass(frozen=True)
 class _Links:
@@ -64,7 +66,12 @@ def decode(look: Look, lettering: Lettering, picture: Box) -> Drawing:
     atoms = _atoms(look, links, spell(look, bonded, links.valences, on_bonds, lettering))
     second_lines = blots.near(ends.mean(1), 0.36 * look.bond)
     signs = blots.near(look.atoms[look.charges.argmax(1) > 0], 0.75 * look.bond) & (blots.widths > 0.8 * blots.heights)
-    atoms += beside.loose_words(atoms, on_bonds | second_lines | signs, lettering, look.bond)
+    labels = [blots.within(atom.box) for atom in atoms if atom.box]
+    free = ~np.logical_or.reduce([on_bonds, second_lines, signs, *labels])
+    for index in np.flatnonzero(blots.pointed_at(look.atoms, free, look.bond) & (links.valences > 0)):
+        atoms[index] = replace(atoms[index], confidence=atoms[index].confidence * MISSED_BOND)
+    beside.drop_unprinted_signs(atoms, ~on_bonds, blots, look.bond)
+    atoms += beside.loose_words(free, lettering, look.bond)
     loose = [*np.flatnonzero(links.valences == 0).tolist(), *range(len(look.atoms), len(atoms))]
     beside.return_signs(atoms, loose, look.bond)
     beside.drop_cut_off_signs(atoms, blots, picture, look.bond)

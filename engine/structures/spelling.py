@@ -123,13 +123,15 @@ def spell(
 ) -> list[Spelling]:
     """A label for each atom. `bonded` are the pairs, `valences` each atom's summed orders, `on_bonds` their marks."""
     blots, bare = lettering.blots, look.classes[:, :UNLETTERED].copy()
-    for index in np.flatnonzero((bare.sum(1) < 0.5) & (bare.sum(1) > 0.5 / UNMARKED_ODDS) & (valences == 1)).tolist():
-        if not blots.within(Box(*look.boxes[index].tolist())).any():
-            bare[index] *= UNMARKED_ODDS / (1 + (UNMARKED_ODDS - 1) * bare[index].sum())
-    found = [Spelling(ATOM_CLASSES[row.argmax()], float(row.max())) for row in bare]
     along = np.diff(look.atoms[bonded]).ravel()
     is_upright = valences > 0
     is_upright[bonded[abs(along.real) > 0.6 * abs(along)]] = False
+    # An I that goes on from an upright bond with no gap is only more of that bond.
+    odds = UNMARKED_ODDS ** np.where(is_upright & (look.classes.argmax(1) == ATOM_CLASSES.index("I")), 4.0, 1.0)
+    for index in np.flatnonzero((bare.sum(1) < 0.5) & (bare.sum(1) > 0.5 / odds) & (valences == 1)).tolist():
+        if not blots.within(Box(*look.boxes[index].tolist())).any():
+            bare[index] *= odds[index] / (1 + (odds[index] - 1) * bare[index].sum())
+    found = [Spelling(ATOM_CLASSES[row.argmax()], float(row.max())) for row in bare]
     groups = _label_groups(look, np.flatnonzero(bare.sum(1) < 0.5).tolist(), is_upright)
     # A loose atom may be no more than the far end of a label, so it keeps no letters to itself.
     taken = [blots.within(box) & bool(valences[members].any()) for members, box in groups]

@@ -30,8 +30,7 @@ def fragments_of(drawing: Drawing) -> list[list[int]]:
 
 
 def _may_be_ion(word: Atom) -> bool:
-    # A bare I or K is more often the name of the compound.
-    if word.charge or (len(word.label) > 1 and ION.fullmatch(word.label)):
+    if word.charge or ION.fullmatch(word.label):
         return True
     return len(word.label) > 2 and not is_known(word.label, 0) and any(is_known(word.label, 0, c) for c in (-1, 1))
 
@@ -50,7 +49,11 @@ def _with_counter_ions(drawing: Drawing, kept: list[int], words: list[int]) -> D
             break
         needed = 0 if "+" in ion.label or "-" in ion.label else -1 if net > 0 else 1
         if is_known(ion.label, 0, ion.charge or needed):
-            larger = Drawing((*salt.atoms, replace(ion, charge=ion.charge or needed)), salt.bonds)
+            # A bare I or K may as well be the name of the compound.
+            confidence = ion.confidence * (1 if ion.charge or len(ion.label) > 1 else 0.3)
+            larger = Drawing(
+                (*salt.atoms, replace(ion, charge=ion.charge or needed, confidence=confidence)), salt.bonds
+            )
             with_it = structure_from_drawing(larger).smiles
             if with_it and abs(_net_charge(with_it)) < abs(net):
                 salt, smiles = larger, with_it

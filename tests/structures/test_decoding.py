@@ -1,6 +1,7 @@
 import itertools
 import re
 
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -10,6 +11,8 @@ from rdkit import Chem
 from rxnlens.engine.chemistry.build import drawing_from_molecule, structure_from_drawing
 from rxnlens.engine.drawing import Atom, Bond, BondKind, Drawing
 from rxnlens.engine.geometry import Box
+from rxnlens.engine.structures.beside import drop_unprinted_signs
+from rxnlens.engine.structures.blots import Blots
 from rxnlens.engine.structures.look import Look
 from rxnlens.engine.structures.pairs import STRIDE, taps
 from rxnlens.engine.structures.strays import without_strays
@@ -122,3 +125,26 @@ def test_a_letter_that_was_nearly_read_lowers_a_lines_confidence():
     frames = [{"B": 1}, {"B": 0.4, "": 0.6}, {"": 1}, {"t": 0.3, "": 0.7}, {"": 1}, {"u": 1}]
     line = best_spelling(np.array([[frame.get(symbol, 0) for symbol in ALPHABET] for frame in frames]))
     assert (line.text, line.confidence) == ("Bu", pytest.approx(0.7))
+
+
+def marks(*lines, rings=()):
+    ink = np.zeros((200, 200), np.uint8)
+    for start, end in lines:
+        cv2.line(ink, start, end, 255, 2)
+    for centre in rings:
+        cv2.circle(ink, centre, 9, 255, 2)
+    blots = Blots(ink)
+    return blots, np.ones(len(blots.boxes), bool)
+
+
+def test_a_line_that_leads_away_from_an_atom_is_noticed():
+    blots, free = marks(((60, 60), (85, 85)))
+    assert blots.pointed_at(np.array([50 + 50j, 95 + 60j, 10 + 10j]), free, 50).tolist() == [True, False, False]
+
+
+@pytest.mark.parametrize(("lines", "charge"), [([], 0), ([((64, 38), (72, 38))], -1)])
+def test_an_oxygen_keeps_its_minus_only_if_one_is_printed(lines, charge):
+    blots, free = marks(*lines, rings=[(50, 50)])
+    atoms = [Atom(50, 50, "O", -1)]
+    drop_unprinted_signs(atoms, free, blots, 40)
+    assert atoms[0].charge == charge
