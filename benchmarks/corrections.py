@@ -48,7 +48,7 @@ from rxnlens.training.structures.labelled import Labelled, labelled_pictures
 
 CORRECTED, UNSEEN = 50, 150
 STYLE = Style(44, Pen("tiit", 26))
-CORRECTED_FIGURES, UNSEEN_FIGURES = 16, 30
+CORRECTED_FIGURES, UNSEEN_FIGURES = 16, 20
 
 
 class Hand(NamedTuple):

@@ -44,7 +44,8 @@ from rxnlens.training.vlm.tuning import fine_tune
 MODEL = "HuggingFaceTB/SmolVLM-256M-Instruct"
 # A trained model needs no instructions, and ours would double the tokens of an example.
 TAUGHT = Manner(Form.CHECKPOINT, "List the reactions.")
-USUAL = Options(form=Form.CHECKPOINT, batch=20, most_tokens=256, threads=1, timeout=1200)
+USUAL = Options(form=Form.CHECKPOINT, batch=10, most_tokens=200, threads=1, timeout=1200)
+SERVED = replace(USUAL, batch=1, most_tokens=400)
 
 
 class Blind:
@@ -128,7 +129,7 @@ def served(out: Path, count: int) -> dict:
                 print(line, end="", file=sys.stderr)
                 if "running on" in line:
                     break
-            return score(out, count, replace(USUAL, model=model, server=f"http://127.0.0.1:{port}/v1", batch=1))
+            return score(out, count, replace(SERVED, model=model, server=f"http://127.0.0.1:{port}/v1"))
         finally:
             server.terminate()
 
@@ -140,14 +141,14 @@ def main() -> None:
         "train": lambda: train(args.out, args.steps),
         "after": lambda: score(args.out, args.count, replace(USUAL, model=str(args.out / "model"))),
         "serve": lambda: served(args.out, args.served),
-        "ask": lambda: score(args.out, args.served, replace(USUAL, model=args.model, server=args.server, batch=1)),
+        "ask": lambda: score(args.out, args.served, replace(SERVED, model=args.model, server=args.server)),
     }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("out", type=Path)
     parser.add_argument("stages", nargs="+", choices=stages)
-    parser.add_argument("--steps", type=int, default=250, help="of one scheme each")
-    parser.add_argument("--count", type=int, default=60, help="unseen schemes")
-    parser.add_argument("--served", type=int, default=20, help="how many of them go through a server")
+    parser.add_argument("--steps", type=int, default=30, help="of one scheme each")
+    parser.add_argument("--count", type=int, default=20, help="unseen schemes")
+    parser.add_argument("--served", type=int, default=10, help="how many of them go through a server")
     parser.add_argument("--server", default="http://localhost:8080/v1", help="for `ask`")
     parser.add_argument("--model", default="", help="for `ask`: its name on that server")
     args = parser.parse_args()

@@ -68,7 +68,8 @@ class Server:
             "max_tokens": self._options.most_tokens,
         }
         if question.seed is not None:
-            request |= {"temperature": TEMPERATURE, "seed": question.seed}
+            # A temperature alone does not make `transformers serve` sample. The others pass over its field.
+            request |= {"temperature": TEMPERATURE, "seed": question.seed, "generation_config": '{"do_sample": true}'}
         if question.schema:
             schema = {"name": "answer", "schema": question.schema}
             request["response_format"] = {"type": "json_schema", "json_schema": schema}

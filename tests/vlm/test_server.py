@@ -94,6 +94,7 @@ def test_a_server_that_ignores_the_schema_is_asked_again_with_chance(extract, se
     server.answer = answer
     assert extract("--parser", "qwen", "--server", server.url) == (0, [([3], [2], [1])], "")
     assert [request["temperature"] > 0 for request in server.requests] == [False, True, True]
+    assert json.loads(server.requests[1]["generation_config"]) == {"do_sample": True}
 
 
 def test_a_failed_answer_is_asked_for_again(extract, server):
