@@ -64,7 +64,7 @@ def _corrected_maps(sight: Sight, molecules: list[Box]) -> tuple[np.ndarray, np.
     found = [box for box in found if any(box.iou(true) > 0.5 for true in molecules)]
     roomy = [box.grown(0.2 * sight.bond) for box in molecules]
     marks, areas = np.full(sight.marks.shape[:2], UNJUDGED, np.int8), (sight.areas > 0.5).astype(np.uint8)
-    gained, lost = np.zeros((2, *marks.shape), np.uint8)
+    gained, lost = np.zeros(marks.shape, np.uint8), np.zeros(marks.shape, np.uint8)
     for piece in parts.pieces:
         mark, second = np.argsort(piece.chances)[:-3:-1]
         if not any(piece.box.share_in(box) > 0.8 for box in roomy):
