@@ -12,6 +12,7 @@ from rxnlens.engine.reactions.kinship import RELATED, kinship, size
 from rxnlens.engine.reactions.scene import Scene
 from rxnlens.engine.reactions.steps import End, Step, join_touching, species_at, steps_of
 
+_ALIKE = 0.7  # the kinship of a further product with those that are there already
 _SMALL_FORMULA = re.compile(r"[-+]? ?(\d )?[A-Z\[]\S{1,9}")
 
 
@@ -107,7 +108,8 @@ def _add_companions(scene: Scene, ends: Ends, steps: list[Step]) -> None:
                 if spare.id in used or not any(_is_next_to(spare, item, end) for item in end.items):
                     continue
                 is_either = any(word.text.lower() == "or" for word in scene.near(spare.box, 1.5))
-                if is_either or (kinship([spare], species_at(opposite)) or 0) > RELATED:
+                is_analogue = len(end.items) > 1 and (kinship([spare], end.items) or 0) > _ALIKE
+                if is_either or is_analogue or (kinship([spare], species_at(opposite)) or 0) > RELATED:
                     end.items = ends.summed([*end.items, spare])
                     used |= {item.id for item in end.items}
 

@@ -109,6 +109,16 @@ def test_a_merge_of_two_isomers_is_a_reaction_for_each(other, expected):
     assert sorted(written(figure(*tails, mol("B", 12, 0, "CCCCC(O)c1ccccc1"), *merge))) == expected
 
 
+def test_a_third_product_without_a_plus_is_known_by_its_likeness_to_the_others():
+    made = (
+        mol("B", 12, 0, "CCC1(C)SCCS1"),
+        plus(15, 0),
+        mol("C", 18, 0, "CCCC1(C)SCCS1"),
+        mol("D", 23, 0, "CC1(C)SCCS1"),
+    )
+    assert written(figure(mol("A", 0, 0, "*C(*)=O"), STEP, *made)) == ["A>>B.C.D"]
+
+
 def test_an_arrow_from_one_of_two_products_takes_only_that_one():
     start = mol("A", 0, 0, "O=C1CCC(CC1)c1ccc(Cl)cc1")
     made = mol("B", 12, 0, "OC1CCCCC1"), plus(15, 0), mol("C", 18, 0, "OC1CCC(CC1)c1ccc(Cl)cc1")
