@@ -1,6 +1,7 @@
 """Training as one of several processes that torchrun started. Alone, all of this does nothing."""
 
 import os
+from datetime import timedelta
 
 import torch
 from torch import distributed, nn
@@ -17,7 +18,8 @@ def join() -> torch.device:
         device = torch.device("cuda", int(os.environ.get("LOCAL_RANK", "0")))
         torch.cuda.set_device(device)
     if int(os.environ.get("WORLD_SIZE", "1")) > 1 and not distributed.is_initialized():
-        distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
+        # The others wait for as long as the first takes over what it does alone, such as calibrating.
+        distributed.init_process_group("nccl" if device.type == "cuda" else "gloo", timeout=timedelta(hours=12))
     return device
 
 

@@ -108,7 +108,11 @@ class _Run:
         self.path, self.steps = path, steps
         is_cuda = self.device.type == "cuda"
         # Emulated bfloat16 is slower than float32.
-        self.halved = torch.cuda.is_bf16_supported() if is_cuda else torch.cpu._is_avx512_bf16_supported()
+        self.halved = (
+            torch.cuda.is_bf16_supported(including_emulation=False)
+            if is_cuda
+            else torch.cpu._is_avx512_bf16_supported()
+        )
         if path.exists():
             self._load()
 
@@ -178,8 +182,9 @@ def fit(
     smooth: dict[str, float] = {}
     progress = 0.0
     bar = tqdm(total=100, desc=name, mininterval=5, bar_format=BAR, disable=bool(cluster.rank()))
+    loader = DataLoader(stream, batch_size=None, num_workers=settings.workers, pin_memory=run.device.type == "cuda")
     try:
-        for step, batch in enumerate(DataLoader(stream, batch_size=None, num_workers=settings.workers), 1):
+        for step, batch in enumerate(loader, 1):
             terms = run.learn(losses, batch, learning_rate(settings.rate or rate, step, progress, settings.cooling))
             for key, term in terms.items():
                 smooth[key] = smooth.get(key, 0.0) + (term - smooth.get(key, 0.0)) * max(0.01, 1 / step)

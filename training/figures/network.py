@@ -127,7 +127,7 @@ def _dense_losses(maps: Tensor, batch: dict[str, Tensor]) -> dict[str, Tensor]:
     areas = functional.binary_cross_entropy_with_logits(
         maps[:, AREAS].float(), batch["areas"].float(), reduction="none"
     )
-    areas = areas * has_ink.any((1, 2))[:, None, None, None]  # a real picture has boxes only, and no marked cell
+    areas = areas * has_ink.any((1, 2))[:, None, None, None]  # a picture with no marked cell says nothing of areas
     angles = batch["flow"][has_ink]
     directed = angles.abs() < 7
     flow = (inked[:, FLOW] - torch.stack((angles.cos(), angles.sin()), 1)).square().sum(1)

@@ -1,20 +1,19 @@
 """Real pictures of molecules with what they show: from a folder, a tar file or a reviewed project."""
 
-import csv
 import tarfile
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import numpy as np
-from rdkit import Chem, rdBase
 
 from rxnlens.engine.chemistry.build import structure_from_text
 from rxnlens.engine.drawing import Drawing
 from rxnlens.engine.errors import InputError, RxnlensError
 from rxnlens.engine.pages.source import find_inputs
 from rxnlens.engine.structures.reader import picture_ink
+from rxnlens.training.datasets.tables import read_rows
 
 
 @dataclass(frozen=True)
@@ -58,16 +57,8 @@ def _molfile_smiles(path: Path) -> str:
 
 
 def _rows(table: Path, pictures: dict[str, Path]) -> Iterator[tuple[str, str]]:
-    with table.open(encoding="utf-8-sig", errors="replace", newline="") as file, rdBase.BlockLogs():
-        rows = csv.DictReader(file, restval="")
-        rows.fieldnames = [name.strip().lower() for name in rows.fieldnames or ()]
-        if not {"file", "smiles"} <= set(rows.fieldnames):
-            raise InputError(str(table), "its first row must name the columns `file` and `smiles`, parted by commas")
-        for row in rows:
-            name, smiles = Path(row["file"].strip()).name, row["smiles"].strip()
-            if name and name not in pictures:
-                raise InputError(str(table), f"row {rows.line_num}: there is no picture {name}")
-            if name and not (smiles and Chem.MolFromSmiles(smiles)):
-                raise InputError(str(table), f"row {rows.line_num}: {smiles!r} is not a SMILES")
-            if name:
-                yield name, smiles
+    for row in read_rows(table, "file", "smiles"):
+        if (name := PureWindowsPath(row["file"]).name) not in pictures:
+            raise row.fault(f"there is no picture {name}")
+        row.molecule()
+        yield name, row["smiles"]
