@@ -1,12 +1,13 @@
 """Letting a molecule's graph check its box: two graphs split it, and ink that no atom or bond explains leaves it."""
 
 from collections import defaultdict
-from itertools import compress
+from itertools import compress, pairwise
 
 import numpy as np
 from scipy.spatial import KDTree
 
 from rxnlens.engine.boxes.molecules import Group
+from rxnlens.engine.chemistry.labels import is_known
 from rxnlens.engine.drawing import IN_RING, Drawing
 from rxnlens.engine.structures.strays import fragments_of
 
@@ -30,6 +31,27 @@ def split_by_graph(pieces: Group, drawing: Drawing, bond: float) -> list[Group]:
             return [pieces]
         parts[nearest].append(piece)
     return list(parts.values())
+
+
+def split_at_label(pieces: Group, drawing: Drawing) -> list[Group]:
+    """Two molecules whose labels were read as one that means nothing, such as `Ph` and `O`, part at its widest gap."""
+    if len(fragments_of(drawing)) > 1:
+        return [pieces]
+    for box, label in {atom.box: atom.label for atom in drawing.atoms if atom.box and len(atom.label) > 1}.items():
+        if any(is_known(label, bonds) for bonds in (2, 3)):
+            continue
+        rest = drawing.only([n for n, atom in enumerate(drawing.atoms) if atom.box != box])
+        halves = [rest.only(atoms) for atoms in fragments_of(rest)]
+        letters = sorted((piece for piece in pieces if box.contains(piece.box.centre)), key=lambda piece: piece.box.x0)
+        if len(halves) != 2 or len(halves[1].atoms) < _LEAST_ATOMS or len(letters) < 2:
+            continue
+        trees = sorted((KDTree(_skeleton(half)) for half in halves), key=lambda t: t.data[t.query(box.centre)[1], 0])
+        cut = 1 + int(np.argmax([right.box.x0 - left.box.x1 for left, right in pairwise(letters)]))
+        groups = [letters[:cut], letters[cut:]]
+        for piece in (piece for piece in pieces if piece not in letters):
+            groups[np.argmin([tree.query(piece.points[::3])[0].mean() for tree in trees])].append(piece)
+        return groups
+    return [pieces]
 
 
 def unexplained(pieces: Group, drawing: Drawing, bond: float) -> Group:

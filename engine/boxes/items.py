@@ -8,14 +8,14 @@ from rdkit import Chem
 from scipy.special import logit
 
 from rxnlens.engine.boxes.detector import Sight
-from rxnlens.engine.boxes.graph_check import split_by_graph, unexplained
+from rxnlens.engine.boxes.graph_check import split_at_label, split_by_graph, unexplained
 from rxnlens.engine.boxes.molecules import Group, is_convincing, rename_as_text
 from rxnlens.engine.boxes.neighbours import split_by_boxes
 from rxnlens.engine.boxes.parts import Parts
 from rxnlens.engine.boxes.pluses import split_sums
 from rxnlens.engine.boxes.strokes import box_of, picture_of, pieces_of
 from rxnlens.engine.boxes.vocabulary import Mark
-from rxnlens.engine.document import Item, Kind, Structure
+from rxnlens.engine.document import SURE, Item, Kind, Structure
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.structures.reader import StructureReader
 from rxnlens.engine.structures.strays import ION
@@ -53,6 +53,11 @@ class ItemReader:
         if is_doubtful and len(groups := split_by_boxes(sight, pieces)) > 1:
             apart = [self._structure_of(sight, group) for group in groups]
             if _are_whole(apart, structure):
+                return [each for group in groups for each in self._molecules(sight, group)]
+        if is_doubtful and drawing and len(groups := split_at_label(pieces, drawing)) > 1:
+            # The lesser half may be two molecules again.
+            lesser, surer = sorted(self._structure_of(sight, group).confidence for group in groups)
+            if surer >= SURE and lesser >= structure.confidence > 0:
                 return [each for group in groups for each in self._molecules(sight, group)]
         is_words = box.height < 1.1 * sight.bond and structure.confidence < 0.3 and sight.score_of(box) < 0.6
         if not drawing or not drawing.bonds or is_words:

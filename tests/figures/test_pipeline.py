@@ -14,7 +14,11 @@ from rdkit import Chem
 from reaction_contents import contents
 
 from rxnlens.engine.boxes.detector import Detector
+from rxnlens.engine.boxes.graph_check import split_at_label
+from rxnlens.engine.boxes.strokes import Piece
+from rxnlens.engine.boxes.vocabulary import Mark
 from rxnlens.engine.document import Role
+from rxnlens.engine.drawing import Atom, Bond, Drawing
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.pages.source import open_source
 from rxnlens.engine.pipeline import Engine
@@ -114,6 +118,19 @@ def test_molecules_whose_labels_touch_are_parted(engine, tmp_path):
         scheme.molecule("Brc1ccc(Cl)cc1", (x, 2.5))
     (figure,) = extracted(engine, tmp_path, scheme.picture())
     assert [item.structure.smiles for item in figure.items] == ["Clc1ccc(Br)cc1"] * 2
+
+
+def test_two_labels_that_were_read_as_one_part_their_molecules():
+    def piece(x0, x1):
+        x = np.arange(x0, x1)
+        return Piece(Mark.MOLECULE, [], x, x * 0 + 5, (x, x), Box(x0, 0, x1, 10), 0)
+
+    left, p, h, o, right = (piece(*ends) for ends in ((0, 100), (104, 110), (111, 117), (121, 128), (132, 230)))
+    places = (0, 25, 50, 75, 116, 155, 180, 205, 230)
+    bonds = tuple(Bond(n, n + 1) for n in range(8))
+    for label, expected in (("PhO", [{left, p, h}, {o, right}]), ("NH", [{left, p, h, o, right}])):
+        atoms = tuple(Atom(x, 5, label, box=Box(104, 0, 128, 10)) if x == 116 else Atom(x, 5) for x in places)
+        assert list(map(set, split_at_label([left, p, h, o, right], Drawing(atoms, bonds)))) == expected
 
 
 def test_a_counter_ion_that_stands_apart_belongs_to_its_salt(engine, tmp_path):
