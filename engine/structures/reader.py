@@ -66,7 +66,8 @@ class StructureReader:
         if not best.smiles:
             return replace(best, alternatives=alternatives)
         is_right, is_molecule = self._judge(evidence(readings)[None])[0][0].tolist()
-        if is_molecule < 0.5:
+        # What is probably misread is worth mending only if it is clearly a molecule.
+        if is_molecule < (0.5 if is_right > 0.25 else 0.8):
             return Structure(alternatives=(best.drawing,) if best.drawing else ())
         problems = best.problems + lone_open_centres(best)
         confidence = min(is_right, WITH_PROBLEMS if problems else 1)
