@@ -1,7 +1,7 @@
 """The way from a file to its reactions: pages, figures, boxes, structures and text, roles, meaning."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -29,6 +29,8 @@ from rxnlens.engine.structures.reader import StructureReader
 from rxnlens.engine.text.layer import with_stated_text
 from rxnlens.engine.text.lines import LineReader
 
+Progress = Callable[[int, int], None]
+
 _PDF_SCALE = 300 / 72
 _PDF_BOND = 10.5  # points: the usual length of a bond in print
 _FINE_BOND = 32  # pixels: from here on, a larger picture of a bond shows nothing new
@@ -53,11 +55,26 @@ class Engine:
     def _reader(self) -> ItemReader:
         return ItemReader(StructureReader(self.runtime), LineReader(self.runtime))
 
-    def extract(self, path: str | Path, progress: Callable[[int, int], None] | None = None) -> Document:
+    def extract(self, path: str | Path, progress: Progress | None = None) -> Document:
         """`progress` is told how many pages are done, and how many there are."""
         with open_source(path) as source:
             pages = (self.read_page(source, page) for page in range(1, source.page_count + 1))
-            return document_of(path, source, pages, progress)
+            return self.document_of(path, source, pages, progress)
+
+    def document_of(
+        self, path: str | Path, source: Source, pages: Iterable[tuple[Figure, ...]], progress: Progress | None
+    ) -> Document:
+        """Joins the figures of each page, in order, and works out what they mean together."""
+        figures: list[Figure] = []
+        for done, page in enumerate(pages, 1):
+            figures += page
+            if progress:
+                progress(done, source.page_count)
+        return interpret(Document(str(path), source.page_count, self.joined(figures), source.title, source.doi))
+
+    def joined(self, figures: Sequence[Figure]) -> tuple[Figure, ...]:
+        """Figures in reading order, with each scheme that goes on in the next carried across."""
+        return continued(figures, self._judge) if len(figures) > 1 else tuple(figures)
 
     def read_page(self, source: Source, page: int) -> tuple[Figure, ...]:
         """The figures that hold chemistry."""
@@ -66,8 +83,7 @@ class Engine:
             sight, frame = self._look(source, page, region.box)
             if parts := chemical_parts(sight):
                 figures.append(self._read(page, region, sight, frame, parts))
-        kept = [f for f in figures if f.reactions or any(item.kind is Kind.MOLECULE for item in f.items)]
-        return continued(kept, self._judge) if kept else ()
+        return self.joined([f for f in figures if f.reactions or any(item.kind is Kind.MOLECULE for item in f.items)])
 
     def read_region(self, source: Source, page: int, box: Box) -> Figure:
         sight, frame = self._look(source, page, box)
@@ -128,18 +144,6 @@ class Engine:
         upright = Figure(page, region.box, items, (), tuple(parts.arrows), tuple(pluses), name, caption, frame.turns)
         figure = frame.figure(upright)
         return self.parse(replace(figure, items=tuple(with_stated_text(item, region.text) for item in figure.items)))
-
-
-def document_of(
-    path: str | Path, source: Source, pages: Iterable[tuple[Figure, ...]], progress: Callable[[int, int], None] | None
-) -> Document:
-    """Joins the figures of each page, in order, and works out what they mean together."""
-    figures: list[Figure] = []
-    for done, page in enumerate(pages, 1):
-        figures += page
-        if progress:
-            progress(done, source.page_count)
-    return interpret(Document(str(path), source.page_count, continued(figures), source.title, source.doi))
 
 
 def _ink(source: Source, page: int, scale: float, box: Box, turns: int = 0) -> np.ndarray:

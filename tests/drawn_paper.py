@@ -14,6 +14,7 @@ from rxnlens.engine.drawing import BondKind
 from rxnlens.engine.editing.sketching import ends, set_label
 from rxnlens.engine.errors import InputError
 from rxnlens.engine.geometry import Box
+from rxnlens.engine.reactions.continuation import continued
 
 BOND = 15
 
@@ -133,6 +134,9 @@ class FakeEngine:
         if page in self.damaged:
             raise InputError(str(source.path), f"page {page} is cut off or damaged")
         return () if page in self.missed else self.pages.get(page, ())
+
+    def joined(self, figures):
+        return continued(figures)
 
     def read_region(self, source, page, box):
         self._note("region", page)

@@ -40,9 +40,9 @@ class SharedPages:
         try:
             with open_source(path) as source:
                 pages = pool.map(partial(_read_page, self._runtime, path), range(1, source.page_count + 1))
-                from rxnlens.engine.pipeline import document_of  # imported while the others start
+                from rxnlens.engine.pipeline import Engine  # imported while the others start
 
-                return document_of(path, source, pages, progress)
+                return Engine(self._runtime).document_of(path, source, pages, progress)
         finally:
             pool.shutdown(cancel_futures=True)
 

@@ -10,7 +10,13 @@ from rxnlens.desktop.learning.trainer import Stage
 from rxnlens.desktop.look import theme
 from rxnlens.desktop.look.widgets import CENTRE, RIGHT, pen, rounded, write
 
-NAMES = {"structures": "Atoms and bonds", "second_look": "Unsure atoms", "lines": "Labels", "figures": "Boxes"}
+NAMES = {
+    "structures": "Atoms and bonds",
+    "second_look": "Unsure atoms",
+    "lines": "Labels",
+    "figures": "Boxes",
+    "roles": "Roles",
+}
 LEAST_RANGE = 0.1
 LINE = 22  # pixels for a line of text
 

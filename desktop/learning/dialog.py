@@ -14,7 +14,11 @@ ABOUT = (
     "Trains new weights on this computer, from the molecules that you corrected and the reactions that you accepted."
     " A quarter is held back to compare old and new. Nothing changes unless you then choose the new weights."
 )
-VERDICTS = {"molecules": "molecules read right", "figures": "figures with every molecule boxed right"}
+VERDICTS = {
+    "molecules": "molecules read right",
+    "figures": "figures with every molecule boxed right",
+    "reactions": "reactions with the right roles",
+}
 
 
 class LearningDialog(Dialog):

@@ -60,11 +60,10 @@ class ReadingService(LastOpened):
     def read_page(self, file: File, page: int, before: Figures, after: Figures) -> PageReading:
         """`before` and `after` are the figures next to the page, from which a scheme may run on."""
         from rxnlens.engine.meaning.interpret import as_read
-        from rxnlens.engine.reactions.continuation import continued
 
         found = self.engine.read_page(self.source(file), page)
         before, after = tuple(map(as_read, before)), tuple(map(as_read, after))
-        every = continued((*before, *found, *after)) if before or after else found
+        every = self.engine.joined((*before, *found, *after)) if before or after else found
         others = zip(before + after, (each for each in every if each.page != page), strict=True)
         return PageReading(tuple(each for each in every if each.page == page), [(a, b) for a, b in others if a != b])
 

@@ -15,6 +15,7 @@ from rxnlens.engine.boxes.parts import Parts
 from rxnlens.engine.boxes.pluses import split_sums
 from rxnlens.engine.boxes.strokes import box_of, picture_of, pieces_of
 from rxnlens.engine.boxes.vocabulary import Mark
+from rxnlens.engine.chemistry.labels import is_known
 from rxnlens.engine.document import SURE, Item, Kind, Structure
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.structures.reader import StructureReader
@@ -103,8 +104,7 @@ class ItemReader:
         )
         pictures = [run.picture(sight.ink) for run in runs[-12:]]
         readings = (self._lines.read([np.rot90(each, turns).copy() for each in pictures]) for turns in (0, 2))
-        # In log odds, because PCC upside down reads as OOd, and nine times out of ten.
-        as_seen, turned = (logit(np.clip([line.confidence for line in lines], 0.01, 0.999)).sum() for lines in readings)
+        as_seen, turned = (sum(map(_legibility, lines)) for lines in readings)
         return turned > as_seen + 2
 
     def all_as_text(self, sight: Sight) -> Line:
@@ -114,6 +114,12 @@ class ItemReader:
         return Line(
             "\n".join(as_typed(line.text) for line in lines), min((line.confidence for line in lines), default=1)
         )
+
+
+def _legibility(line: Line) -> float:
+    """In log odds. PCC upside down reads as OOd nine times out of ten, so a word that is a formula counts too."""
+    formulas = sum(len(word) > 2 and is_known(word, 0) for word in re.split("[ ,;/]", line.text))
+    return logit(np.clip(line.confidence, 0.01, 0.999)) + 2 * formulas
 
 
 def _charge(structure: Structure) -> int:
