@@ -18,7 +18,7 @@ from rxnlens.engine.boxes.vocabulary import Mark
 from rxnlens.engine.chemistry.labels import is_known
 from rxnlens.engine.document import SURE, Item, Kind, Structure
 from rxnlens.engine.geometry import Box
-from rxnlens.engine.structures.reader import StructureReader
+from rxnlens.engine.structures.reader import WITH_PROBLEMS, StructureReader
 from rxnlens.engine.structures.strays import ION
 from rxnlens.engine.text.blocks import TextRun, find_blocks
 from rxnlens.engine.text.items import as_typed, read_texts
@@ -54,7 +54,10 @@ class ItemReader:
         if is_doubtful and len(groups := split_by_boxes(sight, pieces)) > 1:
             apart = [self._structure_of(sight, group) for group in groups]
             if _are_whole(apart, structure):
-                return [each for group in groups for each in self._molecules(sight, group)]
+                parted = [each for group in groups for each in self._molecules(sight, group)]
+                # The stump of a stroke that was cut in two may pass for a bond.
+                most = WITH_PROBLEMS if sum(map(len, groups)) > len(pieces) else 1
+                return [(group, replace(each, confidence=min(each.confidence, most))) for group, each in parted]
         if is_doubtful and drawing and len(groups := split_at_label(pieces, drawing)) > 1:
             # The lesser half may be two molecules again.
             lesser, surer = sorted(self._structure_of(sight, group).confidence for group in groups)
@@ -130,7 +133,8 @@ def _charge(structure: Structure) -> int:
 def _are_whole(parts: list[Structure], together: Structure) -> bool:
     """Whether the parts are molecules in their own right, and no salt's ions or one molecule's halves."""
     charges = list(map(_charge, parts))
-    is_better = np.median([part.confidence for part in parts]) > together.confidence + 0.15
+    margin = 0 if "." in together.smiles else 0.15  # a reading in several pieces already speaks for parting them
+    is_better = np.median([part.confidence for part in parts]) > together.confidence + margin
     is_joined = together.smiles and "." not in together.smiles and together.confidence > 0.25
     return bool(is_better) and not is_joined and not min(charges) < 0 < max(charges)
 
