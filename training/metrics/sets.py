@@ -1,4 +1,4 @@
-"""Labelled sets on disk, and how each kind is scored. docs/bench.md has the layouts."""
+"""Labelled sets on disk, and how each kind is scored. docs/commands.md has the layouts."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
