@@ -1,6 +1,7 @@
 """Times the commands from cold, and `extract` on long papers: `python benchmarks/speed.py PAPER.pdf ...`.
 
-The long papers are the given ones' pages, over and over. Memory is the peak of all the command's processes together.
+The long papers are the given ones' pages, over and over. Memory is the peak of all the command's processes together;
+on Linux the libraries that they share are counted once.
 """
 
 import argparse
@@ -28,8 +29,9 @@ def measure(*words: str | Path) -> tuple[float, float]:
             if status := child.wait(0.1):
                 raise SystemExit(f"rxnlens {words[0]} ended with status {status}")
             return time.perf_counter() - start, peak / 2**20
-        with suppress(psutil.NoSuchProcess):
-            peak = max(peak, sum(each.memory_info().rss for each in (child, *child.children(recursive=True))))
+        with suppress(psutil.NoSuchProcess, psutil.AccessDenied):
+            sizes = [each.memory_full_info() for each in (child, *child.children(recursive=True))]
+            peak = max(peak, sum(getattr(size, "pss", size.rss) for size in sizes))
 
 
 def report(what: str, *words: str | Path, runs: int = 1) -> None:
@@ -44,7 +46,9 @@ def long_paper(papers: list[Path], pages: int, path: Path) -> Path:
     with pymupdf.open() as long:
         for index in itertools.islice(itertools.cycle(range(100)), pages):
             document, page = every[index * len(every) // 100]
-            long.insert_pdf(document, page, page, links=False, annots=False, widgets=False, final=False)
+            long.insert_pdf(
+                document, from_page=page, to_page=page, links=False, annots=False, widgets=False, final=False
+            )
         long.save(path)
     return path
 

@@ -91,6 +91,8 @@ class PdfSource(Source):
 
     def content(self, page: int) -> PageContent:
         with self._reading(f"page {page}"):
+            # A page's reading begins here, and MuPDF would keep 256 MB of the earlier pages' decoded pictures.
+            pymupdf.TOOLS.store_shrink(100)
             sheet = self._document[page - 1]
             turn = sheet.rotation_matrix
 
