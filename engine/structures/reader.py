@@ -23,7 +23,7 @@ from rxnlens.engine.structures.pairs import BOND
 from rxnlens.engine.structures.scale import bond_length
 from rxnlens.engine.structures.spelling import Lettering
 from rxnlens.engine.structures.strays import without_strays
-from rxnlens.engine.structures.suspicion import lone_open_centres
+from rxnlens.engine.structures.suspicion import bare_line, lone_open_centres
 from rxnlens.engine.text.lines import LineReader
 
 OTHER_SCALES = (0.84, 1.15, 0.72)  # as factors on the bond length
@@ -69,7 +69,7 @@ class StructureReader:
         # What is probably misread is worth mending only if it is clearly a molecule.
         if is_molecule < (0.5 if is_right > 0.25 else 0.8):
             return Structure(alternatives=(best.drawing,) if best.drawing else ())
-        problems = best.problems + lone_open_centres(best)
+        problems = best.problems + lone_open_centres(best) + bare_line(best)
         confidence = min(is_right, WITH_PROBLEMS if problems else 1)
         return replace(best, confidence=confidence, problems=problems, alternatives=alternatives)
 

@@ -20,3 +20,8 @@ def lone_open_centres(structure: Structure) -> tuple[Problem, ...]:
             if atom.GetAtomicNum() == 6 and mol.GetRingInfo().NumAtomRings(atom.GetIdx()) < 2:
                 return (Problem("A stereocentre has no wedge though others have: check that none was missed."),)
     return ()
+
+
+def bare_line(structure: Structure) -> tuple[Problem, ...]:
+    """Any stroke in any diagram is a perfect drawing of ethane."""
+    return (Problem("This is only a line: check that it is ethane."),) if structure.smiles == "CC" else ()

@@ -34,5 +34,7 @@ def _mended(read: str, stated: list[str]) -> str:
     for change in Levenshtein.opcodes(read, closest):
         ours, theirs = read[change.src_start : change.src_end], closest[change.dest_start : change.dest_end]
         is_letter_for_letter = change.tag == "replace" and ours.isascii() and ours.isalnum() and theirs.isalnum()
-        mended += theirs if is_letter_for_letter else ours
+        around = read[max(change.src_start - 1, 0) : change.src_end + 1]
+        is_read_twice = change.tag == "delete" and ours.isalnum() and 2 * ours in around
+        mended += theirs if is_letter_for_letter or is_read_twice else ours
     return mended

@@ -17,6 +17,8 @@ def line(text, row=0):
 @pytest.mark.parametrize(
     ("read", "stated", "is_visible", "expected"),
     [
+        ("999", "99", True, "99"),
+        ("99a", "99", True, "99a"),
         ("Nal, acetone", "NaI, acetone", True, "NaI, acetone"),
         ("THF, 80 °C", "THF, 80 8C", True, "THF, 80 °C"),
         ("5 μmol", "5 mmol", True, "5 μmol"),

@@ -1,5 +1,6 @@
 """The shipped weights, on pictures whose answers are known."""
 
+import cv2
 import numpy as np
 import pytest
 from molecule_pictures import by_rdkit, by_us
@@ -158,3 +159,9 @@ def test_the_end_of_an_arrow_at_the_edge_is_no_charge(reader):
     ink = np.pad(ink[:, : column + 1], ((0, 0), (0, 22)))
     ink[row - 1 : row + 1, -10:] = 255
     assert reader.read(ink).smiles == "O=C1CCCC1"
+
+
+def test_a_bare_line_is_no_sure_molecule(reader):
+    ink = np.zeros((80, 80), np.uint8)
+    cv2.line(ink, (20, 60), (55, 20), 255, 2)
+    assert reader.read(ink).confidence < SURE
