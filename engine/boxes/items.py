@@ -12,7 +12,7 @@ from rxnlens.engine.boxes.graph_check import split_at_label, split_by_graph, une
 from rxnlens.engine.boxes.molecules import Group, is_convincing, rename_as_text
 from rxnlens.engine.boxes.neighbours import split_by_boxes
 from rxnlens.engine.boxes.parts import Parts
-from rxnlens.engine.boxes.pluses import split_sums
+from rxnlens.engine.boxes.pluses import rename_lone_cross, split_sums
 from rxnlens.engine.boxes.strokes import box_of, picture_of, pieces_of
 from rxnlens.engine.boxes.vocabulary import Mark
 from rxnlens.engine.chemistry.labels import is_known
@@ -72,6 +72,7 @@ class ItemReader:
         else:
             strays = unexplained(pieces, drawing, min(sight.bond, float(np.median(drawing.lengths()))))
         rename_as_text(strays, sight.bond)
+        rename_lone_cross(strays, sight.bond)
         kept = [piece for piece in pieces if piece not in strays]
         return [(kept, structure)] if kept else []
 

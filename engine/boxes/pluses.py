@@ -29,6 +29,13 @@ def settle_pluses(sight: Sight, pieces: list[Piece]) -> None:
             piece.family = Mark.PLUS
 
 
+def rename_lone_cross(strays: list[Piece], bond: float) -> None:
+    """Among what a molecule's graph left over, a cross with nothing beside it is no charge, so it is a plus sign."""
+    for piece in strays:
+        if _is_cross(piece, bond) and sum(piece.box.distance(other.box) < 0.45 * bond for other in strays) == 1:
+            piece.family = Mark.PLUS
+
+
 def split_sums(blocks: list[list[TextRun]], arrows: list[Arrow], bond: float) -> tuple[list[list[TextRun]], list[Box]]:
     """Parts a line such as `1a + 2a` or `+ HCl` at its signs, unless it is an arrow's conditions."""
     shafts = Shafts(arrows, bond)

@@ -73,7 +73,17 @@ def _wrap_ends(ends: Ends, steps: list[Step]) -> None:
             gone.add(following)
         elif row:
             _wrap(ends, step.heads[0], row[0])
+        elif product := _product_among_conditions(step):
+            step.conditions.remove(product)
+            _wrap(ends, step.heads[0], product)
     steps[:] = [step for step in steps if step not in gone]
+
+
+def _product_among_conditions(step: Step) -> Item | None:
+    """In a narrow column, the next row lies so close under a long arrow that it passes for a reagent."""
+    below = [item for item in step.conditions if item.kind is Kind.MOLECULE and item.box.y0 > step.box.y1]
+    lowest = max(below, key=lambda item: item.box.y0, default=None)
+    return lowest if lowest and (kinship([lowest], species_at(step.tails)) or 0) > RELATED else None
 
 
 def _wrap_starts(ends: Ends, steps: list[Step]) -> None:

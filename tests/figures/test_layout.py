@@ -169,3 +169,9 @@ def test_any_layout_gives_well_formed_reactions(parts):
         ids = reaction.reactants + reaction.conditions + reaction.products
         assert reaction.id == n and reaction.reactants and reaction.products and 0 < reaction.confidence <= 1
         assert len(set(ids)) == len(ids) and set(ids) <= {item.id for item in drawn.items}
+
+
+@pytest.mark.parametrize(("below", "expected"), [("Cc1ccccc1C=O", ["A>THF>B"]), ("CCN(CC)CC", [])])
+def test_the_next_row_may_lie_close_under_an_arrow_that_leads_nowhere(below, expected):
+    drawn = figure(mol("A", 0, 0, "Cc1ccccc1CO"), STEP, text("THF", 6, 0.5), mol("B", 6, 2.6, below))
+    assert written(drawn) == expected
