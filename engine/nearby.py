@@ -17,6 +17,11 @@ T = TypeVar("T", bound=_Boxed)
 _MOST = 60  # no real scheme is so crowded that more than these could matter
 
 
+def overlapping(corners: np.ndarray, box: Box) -> np.ndarray:
+    """Which of the boxes, a row of corners each, share some area with `box`."""
+    return np.logical_and.reduce((corners[:, :2] < box[2:]) & (corners[:, 2:] > box[:2]), axis=1)
+
+
 class Nearby(Generic[T]):
     def __init__(self, things: Iterable[T]) -> None:
         self._things = list(things)

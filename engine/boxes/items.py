@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 
 import numpy as np
-from rdkit import Chem
 from scipy.special import logit
 
 from rxnlens.engine.boxes.detector import Sight
@@ -19,10 +18,12 @@ from rxnlens.engine.chemistry.labels import is_known
 from rxnlens.engine.document import SURE, Item, Kind, Structure
 from rxnlens.engine.geometry import Box
 from rxnlens.engine.structures.reader import WITH_PROBLEMS, StructureReader
-from rxnlens.engine.structures.strays import ION
+from rxnlens.engine.structures.strays import ION, net_charge
 from rxnlens.engine.text.blocks import TextRun, find_blocks
 from rxnlens.engine.text.items import as_typed, read_texts
 from rxnlens.engine.text.lines import Line, LineReader
+
+_Read = tuple[Group, Structure]
 
 _DOUBTFUL = 0.6  # the confidence of a reading that may be of two molecules
 _MODEL = re.compile(r"x-?ray|ortep|ccdc|crystal structure", re.IGNORECASE)
@@ -34,7 +35,7 @@ class ItemReader:
 
     def read(self, sight: Sight, parts: Parts) -> tuple[list[Item], list[Box]]:
         """The items, not yet numbered, and the plus signs, in the pixels of the sight's ink."""
-        read = [each for pieces in parts.molecules for each in self._molecules(sight, pieces)]
+        read = self._checked(sight, self._read_each(sight, parts.molecules))
         blocks = find_blocks(sight, parts.pieces, parts.arrows)
         molecules = [self._with_counter_ion(sight, *each, blocks) for each in read]
         blocks, pluses = split_sums([block for block in blocks if block], parts.arrows, sight.bond)
@@ -46,29 +47,35 @@ class ItemReader:
         texts = [text for text in texts if text.text != "+"]
         return [item for item in molecules if not _is_a_model(item, texts, sight.bond)] + texts, pluses
 
-    def _molecules(self, sight: Sight, pieces: Group) -> list[tuple[Group, Structure]]:
+    def _read_each(self, sight: Sight, groups: list[Group]) -> list[_Read]:
+        return [(group, self._structure_of(sight, group)) for group in groups]
+
+    def _checked(self, sight: Sight, read: list[_Read]) -> list[_Read]:
+        return [each for pieces, structure in read for each in self._molecules(sight, pieces, structure)]
+
+    def _molecules(self, sight: Sight, pieces: Group, structure: Structure) -> list[_Read]:
         """Pieces that turn out to be no part of a molecule are renamed as text."""
-        box, structure = box_of(pieces), self._structure_of(sight, pieces)
-        drawing = structure.drawing
+        box, drawing = box_of(pieces), structure.drawing
         is_doubtful = structure.confidence < _DOUBTFUL or ("." in structure.smiles and "+" not in structure.smiles)
         if is_doubtful and len(groups := split_by_boxes(sight, pieces)) > 1:
-            apart = [self._structure_of(sight, group) for group in groups]
-            if _are_whole(apart, structure):
-                parted = [each for group in groups for each in self._molecules(sight, group)]
+            apart = self._read_each(sight, groups)
+            if _are_whole([part for _, part in apart], structure):
+                parted = self._checked(sight, apart)
                 # The stump of a stroke that was cut in two may pass for a bond.
                 most = WITH_PROBLEMS if sum(map(len, groups)) > len(pieces) else 1
                 return [(group, replace(each, confidence=min(each.confidence, most))) for group, each in parted]
         if is_doubtful and drawing and len(groups := split_at_label(pieces, drawing)) > 1:
             # The lesser half may be two molecules again.
-            lesser, surer = sorted(self._structure_of(sight, group).confidence for group in groups)
+            apart = self._read_each(sight, groups)
+            lesser, surer = sorted(part.confidence for _, part in apart)
             if surer >= SURE and lesser >= structure.confidence > 0:
-                return [each for group in groups for each in self._molecules(sight, group)]
+                return self._checked(sight, apart)
         is_words = box.height < 1.1 * sight.bond and structure.confidence < 0.3 and sight.score_of(box) < 0.6
         if not drawing or not drawing.bonds or is_words:
             # What is too large to be text stays, as a molecule that could not be read.
             strays = [] if min(box.width, box.height) > 2 * sight.bond and is_convincing(sight, pieces) else pieces
         elif len(groups := split_by_graph(pieces, drawing, sight.bond)) > 1:
-            return [each for group in groups for each in self._molecules(sight, group)]
+            return self._checked(sight, self._read_each(sight, groups))
         else:
             strays = unexplained(pieces, drawing, min(sight.bond, float(np.median(drawing.lengths()))))
         rename_as_text(strays, sight.bond)
@@ -82,11 +89,11 @@ class ItemReader:
     def _with_counter_ion(self, sight: Sight, pieces: Group, structure: Structure, blocks: list[list[TextRun]]) -> Item:
         """A word beside an ion is taken out of `blocks` if the two read as a salt."""
         box = box_of(pieces)
-        for block in blocks if _charge(structure) else ():
+        for block in blocks if net_charge(structure.smiles) else ():
             for run in [run for run in block if len(run.pieces) < 9 and run.box.distance(box) < 1.1 * sight.bond]:
                 if ION.fullmatch(self._lines.read([run.picture(sight.ink)])[0].text):
                     salt = self._structure_of(sight, pieces + run.pieces)
-                    if salt.smiles and abs(_charge(salt)) < abs(_charge(structure)):
+                    if salt.smiles and abs(net_charge(salt.smiles)) < abs(net_charge(structure.smiles)):
                         pieces, structure = pieces + run.pieces, salt
                         block.remove(run)
         return Item(0, Kind.MOLECULE, box_of(pieces), structure=structure)
@@ -126,14 +133,9 @@ def _legibility(line: Line) -> float:
     return logit(np.clip(line.confidence, 0.01, 0.999)) + 2 * formulas
 
 
-def _charge(structure: Structure) -> int:
-    is_ionic = "+" in structure.smiles or "-" in structure.smiles
-    return Chem.GetFormalCharge(Chem.MolFromSmiles(structure.smiles, sanitize=False)) if is_ionic else 0
-
-
 def _are_whole(parts: list[Structure], together: Structure) -> bool:
     """Whether the parts are molecules in their own right, and no salt's ions or one molecule's halves."""
-    charges = list(map(_charge, parts))
+    charges = [net_charge(part.smiles) for part in parts]
     margin = 0 if "." in together.smiles else 0.15  # a reading in several pieces already speaks for parting them
     is_better = np.median([part.confidence for part in parts]) > together.confidence + margin
     is_joined = together.smiles and "." not in together.smiles and together.confidence > 0.25

@@ -9,6 +9,7 @@ from rxnlens.engine.boxes.detector import Sight
 from rxnlens.engine.boxes.strokes import Piece, box_of, chance_of, commonest
 from rxnlens.engine.boxes.vocabulary import Area, Mark
 from rxnlens.engine.geometry import Box
+from rxnlens.engine.nearby import overlapping
 
 Group = list[Piece]
 
@@ -21,7 +22,10 @@ def find_molecules(sight: Sight, pieces: list[Piece]) -> list[Group]:
     for fragment in sorted(loose, key=lambda fragment: -box_of(fragment).area):
         box, has_bonds = box_of(fragment), _has_bonds(sight, fragment)
         reach = (0.3 if has_bonds else 0.6) * sight.bond
-        gaps = [(_distance(fragment, molecules[n]), n) for n in _overlapping(corners, box.grown(reach))]
+        gaps = [
+            (_distance(fragment, molecules[n]), n)
+            for n in np.flatnonzero(overlapping(corners, box.grown(reach))).tolist()
+        ]
         gap, near = min(gaps, default=(reach, 0))
         if gap < reach:
             molecules[near] += fragment
@@ -69,7 +73,7 @@ def _boxed(sight: Sight, fragments: list[Group]) -> tuple[list[Group], list[Grou
     corners, claims = np.array(boxes).reshape(-1, 4), []
     for box, score in sight.boxes:
         roomy = box.grown(0.3 * sight.bond)
-        held = [n for n in _overlapping(corners, roomy) if boxes[n].share_in(roomy) > 0.6]
+        held = [n for n in np.flatnonzero(overlapping(corners, roomy)).tolist() if boxes[n].share_in(roomy) > 0.6]
         if held and (fit := Box.around(boxes[n] for n in held).iou(box)) > 0.5 and score > 0.25:
             claims.append((score * fit, held))
     molecules, free = [], set(range(len(fragments)))
@@ -81,10 +85,6 @@ def _boxed(sight: Sight, fragments: list[Group]) -> tuple[list[Group], list[Grou
             molecules.append([piece for n in own for piece in fragments[n]])
             free -= set(own)
     return molecules, [fragments[n] for n in sorted(free)]
-
-
-def _overlapping(corners: np.ndarray, box: Box) -> list[int]:
-    return np.flatnonzero(((corners[:, :2] < box[2:]) & (corners[:, 2:] > box[:2])).all(axis=1)).tolist()
 
 
 def _belongs(sight: Sight, fragment: Group, main: Group) -> bool:

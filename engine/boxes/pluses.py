@@ -8,6 +8,7 @@ from rxnlens.engine.boxes.strokes import Piece
 from rxnlens.engine.boxes.vocabulary import Area, Mark
 from rxnlens.engine.document import Arrow
 from rxnlens.engine.geometry import Box
+from rxnlens.engine.nearby import overlapping
 from rxnlens.engine.text.blocks import TextRun
 
 
@@ -19,8 +20,7 @@ def settle_pluses(sight: Sight, pieces: list[Piece]) -> None:
         if not _is_cross(piece, sight.bond):
             piece.family = Mark.TEXT if piece.family is Mark.PLUS else piece.family
             continue
-        room = piece.box.grown(0.45 * sight.bond)
-        near = np.logical_and.reduce((corners[:, :2] < room[2:]) & (corners[:, 2:] > room[:2]), axis=1)
+        near = overlapping(corners, piece.box.grown(0.45 * sight.bond))
         in_line = near & letters & (corners[:, 1] < piece.box.centre[1]) & (corners[:, 3] > piece.box.centre[1])
         near[n] = in_line[n] = False
         if in_line.any() and piece.family is not Mark.MOLECULE and sight.areas[Area.LINE][piece.cells].mean() > 0.3:

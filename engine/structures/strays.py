@@ -45,7 +45,7 @@ def _with_counter_ions(drawing: Drawing, kept: list[int], words: list[int]) -> D
     others.sort(key=lambda atom: (not atom.charge, len(atom.label) == 1, -atom.confidence))
     smiles = structure_from_drawing(salt).smiles if others else ""
     for ion in others:
-        if not (net := _net_charge(smiles)):
+        if not (net := net_charge(smiles)):
             break
         needed = 0 if "+" in ion.label or "-" in ion.label else -1 if net > 0 else 1
         if is_known(ion.label, 0, ion.charge or needed):
@@ -55,12 +55,12 @@ def _with_counter_ions(drawing: Drawing, kept: list[int], words: list[int]) -> D
                 (*salt.atoms, replace(ion, charge=ion.charge or needed, confidence=confidence)), salt.bonds
             )
             with_it = structure_from_drawing(larger).smiles
-            if with_it and abs(_net_charge(with_it)) < abs(net):
+            if with_it and abs(net_charge(with_it)) < abs(net):
                 salt, smiles = larger, with_it
     return salt
 
 
-def _net_charge(smiles: str) -> int:
+def net_charge(smiles: str) -> int:
     return sum(int(sign + (size or "1")) for sign, size in re.findall(r"([+-])(\d?)\]", smiles))
 
 

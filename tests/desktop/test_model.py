@@ -90,12 +90,16 @@ def test_one_figure_is_asked_about_and_undo_takes_the_answer_back(user, paper, s
     assert user.roles() == BY_LAYOUT
 
 
-def test_the_setting_asks_about_each_page_but_a_verdict_given_meanwhile_stands(user, paper, server):
+def drop_with_the_answer_held_back(user, paper, server):
     server.answer = BACKWARDS
     server.gate.clear()
     set_up(user, server.url, "qwen")
     user.drop(paper)
     user.wait(lambda: server.requests)
+
+
+def test_the_setting_asks_about_each_page_but_a_verdict_given_meanwhile_stands(user, paper, server):
+    drop_with_the_answer_held_back(user, paper, server)
     assert user.window.asker.isVisible()
     user.click(user.on_box(5))
     user.press("A")
@@ -107,11 +111,7 @@ def test_the_setting_asks_about_each_page_but_a_verdict_given_meanwhile_stands(u
 
 
 def test_an_answer_never_undoes_an_edit_made_meanwhile(user, paper, server):
-    server.answer = BACKWARDS
-    server.gate.clear()
-    set_up(user, server.url, "qwen")
-    user.drop(paper)
-    user.wait(lambda: server.requests)
+    drop_with_the_answer_held_back(user, paper, server)
     user.click(user.on_box(1))
     user.press("Shift+Del")
     server.gate.set()
